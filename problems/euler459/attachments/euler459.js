@@ -1,0 +1,6 @@
+// Returns W(n) as a number.
+function euler459(n) {
+  return true;
+}
+
+euler459(5);
