@@ -1,0 +1,1 @@
+#include "procura_grader.h"
