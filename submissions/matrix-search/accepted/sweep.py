@@ -36,7 +36,7 @@ def rectangle(rows: int, columns: range) -> Region:
     return Region(rows, columns, columns if rows > 1 else range(0))
 
 
-@lru_cache(maxsize=None)
+@lru_cache(maxsize=1 << 20)
 def reach(budget: int, rows: int, columns: int) -> int:
     """Return the longest top row with which the budget is enough, or -1."""
     if budget < 0:
@@ -49,7 +49,7 @@ def reach(budget: int, rows: int, columns: int) -> int:
     return jump + reach(budget - 1, rows, columns - jump) if jump else 0
 
 
-@lru_cache(maxsize=None)
+@lru_cache(maxsize=1 << 20)
 def plan(region: Region, budget: int) -> tuple[int, int] | None:
     """Return a first question with which the budget is enough for two rows."""
     _, top, rest = region
@@ -64,7 +64,7 @@ def plan(region: Region, budget: int) -> tuple[int, int] | None:
     return None
 
 
-@lru_cache(maxsize=None)
+@lru_cache(maxsize=1 << 20)
 def question(region: Region, board_rows: int) -> tuple[int, int]:
     if board_rows == 2:
         return next(filter(None, (plan(region, budget) for budget in range(1, 100))))
