@@ -1,0 +1,157 @@
+//! Runs a language's build commands in a sandbox that holds nothing but the sources.
+
+use super::layout::{Files, Layout};
+use super::program::{environment, view_of};
+use crate::engine::Engine;
+use crate::language::{Language, OUT, Toolchain, Values};
+use crate::sandbox::{Cause, Command, Folder, Limits, Profile, Sandbox, Stdio};
+use crate::text;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::Duration;
+
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(30),
+    wall: Duration::from_secs(40),
+    memory_bytes: 2 << 30,
+    threads: 1024,
+};
+/// A preparation compiles a whole library.
+const PREPARATION_LIMITS: Limits =
+    Limits { cpu: Duration::from_secs(300), wall: Duration::from_secs(400), ..LIMITS };
+const DISK_BYTES: u64 = 512 << 20;
+
+pub struct Compiler<'a> {
+    sandbox: &'a mut Sandbox,
+    folder: Folder,
+    language: &'a Language,
+    toolchain: &'a Toolchain,
+    values: Values,
+    pub log: String,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn open(
+        engine: &Engine,
+        sandbox: &'a mut Sandbox,
+        language: &'a Language,
+        toolchain: &'a Toolchain,
+        prepared: Option<&Path>,
+        files: &Files,
+    ) -> io::Result<Self> {
+        let mut view = view_of(engine, toolchain, prepared, true);
+        view.exposed.extend(toolchain.build_folders.iter().cloned());
+        view.disk_bytes = DISK_BYTES;
+        let folder = sandbox.open_folder(&view, 0)?;
+        folder.make_dir(OUT)?;
+        files.iter().try_for_each(|(name, contents)| folder.write(name, contents))?;
+
+        let values = Values::new(&toolchain.places)
+            .word("work", sandbox.work_path())
+            .word("program", sandbox.work_path())
+            .word("memory_mib", LIMITS.memory_bytes >> 20)
+            .word(
+                "prepared",
+                prepared
+                    .map(|folder| engine.pool.isolation().program_path(folder))
+                    .unwrap_or_default(),
+            );
+        let mut flags = values.fill_all(&toolchain.flags);
+        flags.extend(
+            language
+                .prepare
+                .iter()
+                .filter(|_| prepared.is_some())
+                .flat_map(|preparation| values.fill_all(&preparation.flags)),
+        );
+        Ok(Self {
+            sandbox,
+            folder,
+            language,
+            toolchain,
+            values: values.list("flags", flags),
+            log: String::new(),
+        })
+    }
+
+    /// Whether all commands succeeded. Without a layout, they are a preparation's.
+    pub fn run(&mut self, commands: &[Vec<String>], layout: Option<&Layout>) -> io::Result<bool> {
+        let limits = if layout.is_some() { LIMITS } else { PREPARATION_LIMITS };
+        let values = layout.into_iter().fold(self.values.clone(), |values, layout| {
+            values
+                .word("main", &layout.main)
+                .word("submission", &layout.submission)
+                .list("sources", layout.sources.clone())
+        });
+        for command in commands {
+            let command = Command {
+                args: self.toolchain.locate(values.fill_all(command)),
+                env: environment(self.language, self.toolchain, &values),
+                profile: Profile::Tool,
+                limits,
+                housekeeping_threads: Vec::new(),
+            };
+            let exit = self.sandbox.spawn_in(&self.folder, command, Stdio::default())?.wait()?;
+            self.log +=
+                &text::printable(&exit.log).replace(&format!("{}/", self.sandbox.work_path()), "");
+            let limit = match exit.cause {
+                Cause::Exited(0) => continue,
+                Cause::Exited(_) => return Ok(false),
+                Cause::Signalled(signal) => format!("was killed by signal {signal}"),
+                Cause::CpuLimit => {
+                    format!("went over the build's time limit of {}", text::duration(limits.cpu))
+                }
+                Cause::WallLimit => format!(
+                    "sat idle past the build's time limit of {}",
+                    text::duration(limits.wall)
+                ),
+                Cause::MemoryLimit => format!(
+                    "went over the build's memory limit of {}",
+                    text::size(limits.memory_bytes)
+                ),
+                Cause::DiskLimit => {
+                    format!("went over the build's disk limit of {}", text::size(DISK_BYTES))
+                }
+                Cause::ThreadLimit => {
+                    format!("went over the build's limit of {} threads", limits.threads)
+                }
+                Cause::Stopped => return Err(io::Error::other("a build was interrupted")),
+            };
+            self.log += &format!("The compiler {limit}.\n");
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// Copies the plain files of one of the sandbox's folders to a new folder.
+    pub fn save(&self, inner: &str, target: &Path) -> io::Result<()> {
+        make_public_folder(target)?;
+        let mut room = DISK_BYTES;
+        for name in self.folder.list(inner)? {
+            if let Some(file) = self.folder.open(&format!("{inner}/{name}")) {
+                room -= install(target, &name, &mut file.take(room))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Writes a file that the sandbox's user can read and run, whatever the judge's umask.
+pub fn install(folder: &Path, name: &str, contents: &mut impl Read) -> io::Result<u64> {
+    for (end, _) in name.match_indices('/') {
+        make_public_folder(&folder.join(&name[..end]))?;
+    }
+    let _no_spawns = crate::sandbox::spawn_lock();
+    let mut file = File::create(folder.join(name))?;
+    file.set_permissions(Permissions::from_mode(0o555))?;
+    io::copy(contents, &mut file)
+}
+
+fn make_public_folder(folder: &Path) -> io::Result<()> {
+    match fs::create_dir(folder) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => fs::set_permissions(folder, Permissions::from_mode(0o755)),
+    }
+}

@@ -1,0 +1,155 @@
+//! Sources and a grader become a program, cached by content, flags and toolchain.
+
+mod compiler;
+mod elf;
+mod jvm;
+mod layout;
+mod program;
+
+pub use program::{Allowance, DISK_BYTES, Program};
+
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::Engine;
+use crate::files::{SourceFile, Sources};
+use crate::language::{Language, OUT, Preparation, SUPPORT, Toolchain};
+use compiler::Compiler;
+use layout::Layout;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// In a cache entry: the folder that runs see, and the compiler's messages.
+const PROGRAM: &str = "program";
+const LOG: &str = "log";
+
+#[derive(Clone)]
+pub struct Build {
+    /// Nothing if the sources do not compile.
+    pub program: Option<Arc<Program>>,
+    pub log: String,
+}
+
+pub fn build(
+    engine: &Engine,
+    language: &Arc<Language>,
+    sources: &Sources,
+    graders: &[&SourceFile],
+) -> Result<Build> {
+    let toolchain = engine.languages.toolchain(language, &engine.cache)?;
+    let layout = Layout::arrange(language, sources, graders)?;
+    let key = Key::new("build")
+        .and(language.fingerprint())
+        .and(toolchain.fingerprint())
+        .and(&layout.main)
+        .and_all(&layout.sources);
+    let key = layout.files.iter().fold(key, |key, (name, contents)| key.and(name).and(contents));
+    let entry = match engine.cache.find(&key) {
+        Some(entry) => entry,
+        None => match compile(engine, language, &toolchain, &layout, &key)? {
+            Ok(entry) => entry,
+            // Not cached: the cause may be a limit that a busy machine hit.
+            Err(log) => return Ok(Build { program: None, log: layout.with_submitted_names(&log) }),
+        },
+    };
+    let log = layout.with_submitted_names(&fs::read_to_string(entry.join(LOG)).unwrap_or_default());
+    let program =
+        Program::new(engine, language.clone(), toolchain, entry.join(PROGRAM), key, layout);
+    Ok(Build { program: Some(program.into()), log })
+}
+
+/// Builds one of a package's own programs. If it does not compile, the package is at fault.
+pub fn build_for_package(engine: &Engine, sources: &Sources) -> Result<Arc<Program>> {
+    let built = build(engine, engine.languages.of(sources, &[])?, sources, &[])?;
+    built.or_fault(&sources.origin)
+}
+
+impl Build {
+    pub fn or_fault(self, origin: &Path) -> Result<Arc<Program>> {
+        let fault = || {
+            Diagnostic::new("it does not compile", "mend what the compiler reports")
+                .in_file(origin)
+                .with_log(self.log)
+        };
+        self.program.ok_or_else(|| fault().into())
+    }
+}
+
+/// The new cache entry, or the compiler's complaints.
+fn compile(
+    engine: &Engine,
+    language: &Language,
+    toolchain: &Toolchain,
+    layout: &Layout,
+    key: &Key,
+) -> Result<std::result::Result<PathBuf, String>> {
+    let preparation = language.prepare.as_ref().filter(|preparation| layout.suits(preparation));
+    let prepared = preparation
+        .map(|preparation| prepare(engine, language, toolchain, preparation))
+        .transpose()?
+        .flatten();
+    let mut files = layout.files.clone();
+    files.extend(
+        language
+            .support
+            .iter()
+            .map(|(name, text)| (format!("{SUPPORT}/{name}"), text.as_bytes().into())),
+    );
+    engine.pool.with_station(|station| {
+        let mut compiler = Compiler::open(
+            engine,
+            station.sandbox(),
+            language,
+            toolchain,
+            prepared.as_deref(),
+            &files,
+        )?;
+        if !compiler.run(&language.build, Some(layout))? {
+            return Ok(Err(compiler.log));
+        }
+        let entry = engine.cache.store(key, |entry| {
+            fs::write(entry.join(LOG), &compiler.log)?;
+            let program = entry.join(PROGRAM);
+            compiler.save(OUT, &program)?;
+            for (name, contents) in files.iter().filter(|_| language.keep_sources) {
+                compiler::install(&program, name, &mut &contents[..])?;
+            }
+            Ok(())
+        })?;
+        Ok(Ok(entry))
+    })?
+}
+
+/// The folder that a preparation made. Nothing if it fails: builds then do without.
+fn prepare(
+    engine: &Engine,
+    language: &Language,
+    toolchain: &Toolchain,
+    preparation: &Preparation,
+) -> Result<Option<PathBuf>> {
+    // It is slow, and a second build that wants it should wait rather than repeat it.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = Key::new("prepared").and(language.fingerprint()).and(toolchain.fingerprint());
+    let make = || {
+        let files = preparation
+            .files
+            .iter()
+            .map(|(name, text)| (name.clone(), text.as_bytes().into()))
+            .collect();
+        engine.pool.with_station(|station| {
+            let mut compiler =
+                Compiler::open(engine, station.sandbox(), language, toolchain, None, &files)?;
+            let made = compiler.run(&preparation.build, None)?;
+            engine.cache.store(&key, |entry| {
+                fs::write(entry.join(LOG), &compiler.log)?;
+                if made {
+                    compiler.save(OUT, &entry.join(PROGRAM))?;
+                }
+                Ok(())
+            })
+        })?
+    };
+    let entry = engine.cache.find(&key).map_or_else(make, Ok)?;
+    Ok(Some(entry.join(PROGRAM)).filter(|folder| folder.is_dir()))
+}

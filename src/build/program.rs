@@ -1,0 +1,170 @@
+//! A built program, and how to run it.
+
+use super::layout::Layout;
+use crate::cache::Key;
+use crate::engine::Engine;
+use crate::language::{Language, Toolchain, Values};
+use crate::sandbox::{Command, Limits, Profile, Sandbox, View};
+use crate::text;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// What any dynamically linked program needs.
+const LIBRARIES: [&str; 9] = [
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/etc/ld.so.cache",
+    "/etc/alternatives",
+    "/nix/store",
+    "/gnu/store",
+];
+/// What compilers, and programs that may start others, need besides.
+const TOOLS: [&str; 8] = [
+    "/bin",
+    "/usr/bin",
+    "/usr/libexec",
+    "/usr/include",
+    "/usr/local/bin",
+    "/usr/local/include",
+    "/etc/ld.so.conf",
+    "/etc/ld.so.conf.d",
+];
+const THREADS: u32 = 128;
+/// The most that the JVM accepts.
+const MAX_STACK_BYTES: u64 = 1 << 30;
+pub const DISK_BYTES: u64 = 64 << 20;
+
+/// What one run may use.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    pub processes: bool,
+}
+
+impl Allowance {
+    /// For checkers, interactors and validators.
+    pub const JURY: Self = Self {
+        cpu: Duration::from_secs(10),
+        wall: Duration::from_secs(12),
+        memory_bytes: 2 << 30,
+        processes: true,
+    };
+    pub const GENERATOR: Self =
+        Self { cpu: Duration::from_secs(60), wall: Duration::from_secs(62), ..Self::JURY };
+
+    pub fn under(limits: crate::problem::Limits, processes: bool) -> Self {
+        Self {
+            cpu: limits.time,
+            wall: limits.wall_time(),
+            memory_bytes: limits.memory_bytes,
+            processes,
+        }
+    }
+}
+
+pub struct Program {
+    pub language: Arc<Language>,
+    /// Names its behaviour: what is made with it can be cached under this.
+    pub key: Key,
+    toolchain: Arc<Toolchain>,
+    folder: PathBuf,
+    /// That folder, as its runs see it.
+    path: String,
+    layout: Layout,
+    /// Without and with the system's tools.
+    views: [View; 2],
+}
+
+impl Program {
+    pub(super) fn new(
+        engine: &Engine,
+        language: Arc<Language>,
+        toolchain: Arc<Toolchain>,
+        folder: PathBuf,
+        key: Key,
+        layout: Layout,
+    ) -> Self {
+        let views = [false, true].map(|tools| view_of(engine, &toolchain, Some(&folder), tools));
+        let path = engine.pool.isolation().program_path(&folder);
+        Self { language, key, toolchain, folder, path, layout, views }
+    }
+
+    pub fn view(&self, allowance: Allowance) -> &View {
+        &self.views[usize::from(allowance.processes)]
+    }
+
+    pub fn command(&self, sandbox: &Sandbox, args: &[String], allowance: Allowance) -> Command {
+        let Allowance { cpu, wall, memory_bytes, processes } = allowance;
+        let values = Values::new(&self.toolchain.places)
+            .word("work", sandbox.work_path())
+            .word("program", &self.path)
+            .word("main", &self.layout.main)
+            .word("memory_mib", (memory_bytes >> 20).max(8))
+            .word("stack_kib", memory_bytes.min(MAX_STACK_BYTES) >> 10);
+        let flags = values.fill_all(&self.toolchain.flags);
+        let values = values.list("flags", flags);
+        let memory_bytes = memory_bytes + (u64::from(self.language.runtime_memory_mib) << 20);
+        Command {
+            args: [&self.toolchain.locate(values.fill_all(&self.language.run)), args].concat(),
+            env: environment(&self.language, &self.toolchain, &values),
+            profile: if processes { Profile::Processes } else { Profile::OneProcess },
+            limits: Limits { cpu, wall, memory_bytes, threads: THREADS },
+            housekeeping_threads: self.language.housekeeping_threads.clone(),
+        }
+    }
+
+    /// What it printed, safe to show, with its files under the names that their author knows.
+    pub fn readable(&self, output: &[u8]) -> String {
+        if output.is_empty() {
+            return String::new();
+        }
+        let folder = format!("{}/", self.path);
+        self.layout.with_submitted_names(&text::printable(output).replace(&folder, ""))
+    }
+
+    /// The memory that its static data needs, if it is a native program.
+    pub fn static_bytes(&self) -> Option<u64> {
+        super::elf::loaded_bytes(&self.folder.join("program"))
+    }
+}
+
+pub(super) fn view_of(
+    engine: &Engine,
+    toolchain: &Toolchain,
+    program: Option<&Path>,
+    with_tools: bool,
+) -> View {
+    let system =
+        LIBRARIES.iter().chain(TOOLS.iter().filter(|_| with_tools)).map(|path| path.to_string());
+    View {
+        exposed: system.chain(toolchain.folders.iter().cloned()).collect(),
+        hidden: engine.hidden().into(),
+        program: program.map(Into::into),
+        disk_bytes: DISK_BYTES,
+    }
+}
+
+/// Nothing of the judge's own environment is in it.
+pub(super) fn environment(
+    language: &Language,
+    toolchain: &Toolchain,
+    values: &Values,
+) -> Vec<String> {
+    let own = language.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let path = toolchain.search_path().collect::<Vec<_>>().join(":");
+    let usual = [
+        ("PATH", path.as_str()),
+        ("HOME", "{work}"),
+        ("TMPDIR", "{work}"),
+        ("LANG", "C.UTF-8"),
+        ("TERM", "dumb"),
+    ];
+    let usual = usual.into_iter().filter(|(name, _)| !language.env.contains_key(*name));
+    own.chain(usual).map(|(name, value)| format!("{name}={}", values.fill(value))).collect()
+}

@@ -1,0 +1,117 @@
+//! The command line.
+
+use crate::sandbox::Isolation;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+const STATUSES: &str = "\
+Exit status:
+  0  Full marks, or every expectation met
+  1  A submission fell short, or an expectation was not met
+  2  Bad usage, a bad package, or a submission that cannot be judged
+  3  The judge, a checker or an interactor failed";
+
+/// A competitive-programming judge that needs no set-up
+#[derive(Parser)]
+#[command(name = "juiz", version, after_help = STATUSES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Judge submissions
+    #[command(after_help = STATUSES)]
+    Run(RunOptions),
+    /// Check packages, and run every submission they hold against what is expected of it
+    #[command(after_help = STATUSES)]
+    Verify(VerifyOptions),
+    /// Try isolation, accounting and languages on this machine, and say how to mend what is missing
+    Doctor(EngineOptions),
+}
+
+#[derive(Args)]
+pub struct RunOptions {
+    /// The package: a folder or a zip
+    pub problem: PathBuf,
+    /// Each a file, a folder or a zip
+    #[arg(required = true, value_name = "SUBMISSION")]
+    pub submissions: Vec<PathBuf>,
+    /// Print one JSON report a submission, one a line, and nothing else
+    #[arg(long)]
+    pub json: bool,
+    /// Also run the tests that can no longer change the result
+    #[arg(long)]
+    pub all: bool,
+    /// Judge this one test in place of the package's
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Its answer [default: what the package's reference prints]
+    #[arg(long, value_name = "FILE", requires = "input")]
+    pub answer: Option<PathBuf>,
+    /// Record what the submission and the interactor say to each other
+    #[arg(long)]
+    pub transcript: bool,
+    /// The submissions' language [default: by extension]
+    #[arg(long, value_name = "ID")]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub engine: EngineOptions,
+}
+
+#[derive(Args)]
+pub struct VerifyOptions {
+    /// Each a package, or a folder of packages
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Fail on a submission whose language is not installed, rather than skip it
+    #[arg(long)]
+    pub strict: bool,
+    /// Also run the tests that can no longer change a result
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub engine: EngineOptions,
+}
+
+#[derive(Args)]
+pub struct EngineOptions {
+    /// How many runs at once [default: the usable cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// How programs are kept from the machine
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    isolation: Level,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Level {
+    /// The strongest that works; never none
+    Auto,
+    /// Private mounts, processes and network, and seccomp
+    Namespaces,
+    /// Landlock and seccomp, for machines without user namespaces
+    Landlock,
+    /// Limits only: programs can do all that you can
+    None,
+}
+
+impl EngineOptions {
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
+    }
+
+    /// Nothing if the choice is left to the judge.
+    pub fn isolation(&self) -> Option<Isolation> {
+        match self.isolation {
+            Level::Auto => None,
+            Level::Namespaces => Some(Isolation::Namespaces),
+            Level::Landlock => Some(Isolation::Landlock),
+            Level::None => Some(Isolation::None),
+        }
+    }
+}

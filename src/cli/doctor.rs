@@ -1,0 +1,146 @@
+//! `juiz doctor`: tries each isolation level and each language for real.
+
+use super::Status;
+use super::args::EngineOptions;
+use crate::build::{self, Allowance};
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::{self, Engine};
+use crate::files::{SourceFile, Sources};
+use crate::language::{Language, Languages};
+use crate::problem::Limits;
+use crate::referee::{capture, describe_ending};
+use crate::render::style::{BAD, BOLD, GOOD, PARTLY, paint};
+use crate::render::{self, Progress};
+use crate::sandbox::{Cause, Isolation, Pool};
+use crate::text::{self, one_line, printable};
+use std::sync::Arc;
+
+enum Health {
+    Works,
+    Missing,
+    Broken,
+}
+
+pub fn doctor(options: EngineOptions) -> Result<Status> {
+    let (languages, cache) = (Languages::load()?, Cache::open()?);
+    let mut text = heading("Isolation");
+    let mut chosen = None;
+    for level in [Isolation::Namespaces, Isolation::Landlock] {
+        text += &match Pool::open(level) {
+            Ok(pool)
+                if chosen.is_none() && options.isolation().is_none_or(|asked| asked == level) =>
+            {
+                chosen = Some(pool);
+                row(Health::Works, level.name(), "in use")
+            }
+            Ok(_) => row(Health::Works, level.name(), "available"),
+            Err(error) => row(
+                Health::Missing,
+                level.name(),
+                &format!("{error}\n{}", engine::remedy_for(level)),
+            ),
+        };
+    }
+    text += &heading("Accounting");
+    text += &match Pool::accounting() {
+        "polling" => row(
+            Health::Works,
+            "polling",
+            "no cgroup can be made here; verdicts are the same\nfor a hard cap on memory too: systemd-run --user --scope -p Delegate=yes juiz ...",
+        ),
+        kind => row(Health::Works, kind, "caps memory and threads"),
+    };
+    text += &heading("Files");
+    text += &row(Health::Works, "cache", &cache.root().to_string_lossy());
+    if let Some(path) = Languages::overlay_path() {
+        text += &row(
+            Health::Works,
+            "settings",
+            &format!("{}{}", path.display(), if path.exists() { "" } else { " (none yet)" }),
+        );
+    }
+    render::print(&text)?;
+
+    let pool = chosen.map_or_else(|| engine::open_pool(options.isolation()), Ok)?;
+    let engine = Engine::new(cache, languages, pool, options.jobs());
+    render::print(&heading("Languages"))?;
+    let all: Vec<_> = engine.languages.all().collect();
+    let progress = Progress::start("building and running a program in each language");
+    let findings = engine.map(all.len(), |index| examine(&engine, all[index]));
+    drop(progress);
+    let is_broken = findings.iter().any(|(health, _)| matches!(health, Health::Broken));
+    render::print(
+        &all.iter()
+            .zip(findings)
+            .map(|(language, (health, detail))| row(health, &language.id, &detail))
+            .collect::<String>(),
+    )?;
+    Ok(if is_broken { Status::JudgeFailed } else { Status::Success })
+}
+
+fn examine(engine: &Engine, language: &Arc<Language>) -> (Health, String) {
+    let toolchain = match engine.languages.toolchain(language, &engine.cache) {
+        Ok(toolchain) => toolchain,
+        Err(error) => return (Health::Missing, error.to_string()),
+    };
+    let found = format!("{} ({})", toolchain.version, toolchain.tool());
+    match language.hello.as_ref().map(|hello| try_hello(engine, language, hello)) {
+        None => {
+            (Health::Works, format!("{found}\nfound, but not tried: it has no `hello` program"))
+        }
+        Some(Ok(())) => (Health::Works, found),
+        Some(Err(error)) => (Health::Broken, format!("{found}\n{error}")),
+    }
+}
+
+/// Always a fresh build: a cached one would say nothing about the compiler.
+fn try_hello(engine: &Engine, language: &Arc<Language>, hello: &str) -> Result<()> {
+    let fault = |message: String, log: String| {
+        let remedy = format!(
+            "if it lacks a file, add that folder to `folders` under [{}] in the settings",
+            language.id
+        );
+        Diagnostic::new(message, remedy).with_log(text::last_lines(&log, 12))
+    };
+    let file = SourceFile::new(&format!("hello.{}", language.extensions[0]), hello.into());
+    let built =
+        build::build(engine, language, &Sources { files: vec![file], ..Sources::default() }, &[])?;
+    let program =
+        built.program.ok_or_else(|| fault("it cannot build in the sandbox".into(), built.log))?;
+    let (mut output, allowance) = (
+        Vec::new(),
+        Allowance { cpu: Allowance::JURY.cpu, ..Allowance::under(Limits::default(), false) },
+    );
+    let ran = engine.pool.with_station(|station| {
+        capture(station.sandbox(), &program, &[], allowance, None, (&mut output, 1024))
+    });
+    engine.cache.forget(&program.key);
+    match ran??.0 {
+        exit if exit.cause == Cause::Exited(0) && output.trim_ascii() == b"hello" => Ok(()),
+        exit => Err(fault(
+            format!(
+                "its program printed {}, and {}",
+                text::quote(&output),
+                describe_ending(exit.cause)
+            ),
+            printable(exit.log),
+        )
+        .into()),
+    }
+}
+
+fn heading(title: &str) -> String {
+    paint(BOLD, title) + "\n"
+}
+
+fn row(health: Health, name: &str, detail: &str) -> String {
+    let mark = match health {
+        Health::Works => paint(GOOD, "ok     "),
+        Health::Missing => paint(PARTLY, "missing"),
+        Health::Broken => paint(BAD, "broken "),
+    };
+    let detail = printable(detail);
+    let (first, rest) = detail.split_once('\n').unwrap_or((&detail, ""));
+    format!("  {mark}  {:10}  {first}\n{}", one_line(name), render::indent(rest, 23))
+}

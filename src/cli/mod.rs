@@ -1,0 +1,97 @@
+//! Arguments, wiring and exit statuses.
+
+mod args;
+mod doctor;
+mod run;
+mod verify;
+
+use crate::cache::{self, Cache};
+use crate::diagnostic::{Error, Result};
+use crate::engine::{self, Engine};
+use crate::language::Languages;
+use crate::report::Report;
+use crate::{render, sandbox};
+use args::{Arguments, Command, EngineOptions};
+use clap::Parser;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use std::process::ExitCode;
+
+/// In rising order of gravity: of several, the highest counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    FellShort = 1,
+    BadInput = 2,
+    JudgeFailed = 3,
+}
+
+impl Status {
+    fn of_report(report: &Report) -> Self {
+        match report.verdict {
+            _ if report.has_judge_error() => Self::JudgeFailed,
+            None => Self::BadInput,
+            Some(_) if report.has_full_marks() => Self::Success,
+            Some(_) => Self::FellShort,
+        }
+    }
+
+    /// Also shows the error.
+    fn of_error(error: &Error) -> Self {
+        render::print_error(&render::diagnostic::error(error));
+        if matches!(error, Error::Input(_)) { Self::BadInput } else { Self::JudgeFailed }
+    }
+}
+
+/// Runs the `juiz` command line with this process's arguments.
+pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|arg| arg == sandbox::HELPER_FLAG) {
+        return sandbox::helper_main();
+    }
+    let arguments = Arguments::parse();
+    let status = clean_up_on_any_exit().and_then(|()| match arguments.command {
+        Command::Run(options) => run::run(options),
+        Command::Verify(options) => verify::verify(options),
+        Command::Doctor(options) => doctor::doctor(options),
+    });
+    let status = status.unwrap_or_else(|error| Status::of_error(&error));
+    clean_up();
+    ExitCode::from(status as u8)
+}
+
+fn clean_up() {
+    sandbox::shut_down();
+    cache::remove_scratch();
+}
+
+fn clean_up_on_any_exit() -> Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            clean_up();
+            // Dying of the signal tells a calling shell to stop as well.
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    // A panic in one worker would leave the others waiting. The helpers clean up by themselves.
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report_panic(panic);
+        std::process::exit(Status::JudgeFailed as i32);
+    }));
+    Ok(())
+}
+
+/// Loads something while the first sandbox starts. Its errors come first: they are the user's to mend.
+fn start_engine<T>(
+    options: &EngineOptions,
+    load: impl FnOnce(&Languages, &Cache) -> Result<T>,
+) -> Result<(Engine, T)> {
+    std::thread::scope(|scope| {
+        let pool = std::thread::Builder::new()
+            .spawn_scoped(scope, || engine::open_pool(options.isolation()))?;
+        let (languages, cache) = (Languages::load()?, Cache::open()?);
+        let loaded = load(&languages, &cache)?;
+        let pool = pool.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok((Engine::new(cache, languages, pool, options.jobs()), loaded))
+    })
+}

@@ -1,0 +1,137 @@
+//! `juiz run`.
+
+use super::args::RunOptions;
+use super::{Status, start_engine};
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{self, Content, caps};
+use crate::judge::{self, Materials, Options, Submission};
+use crate::package::{self, Examples};
+use crate::problem::{Answer, Input, Problem, Test};
+use crate::render::style::{BAD, FAINT, paint};
+use crate::render::{self, Progress};
+use crate::report::{Event, Report};
+use crate::text;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::fs::FileTypeExt;
+use std::path::Path;
+
+pub fn run(options: RunOptions) -> Result<Status> {
+    let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
+        options.language.as_deref().map(|id| languages.get(id)).transpose()?;
+        let problem = package::load(&options.problem, Examples::Skip, languages, cache)?;
+        match &options.input {
+            Some(input) => with_own_test(problem, input, options.answer.as_deref(), cache),
+            None => Ok(problem),
+        }
+    })?;
+    engine.hide(
+        problem
+            .folders
+            .iter()
+            .chain(&options.submissions)
+            .chain(&options.input)
+            .chain(&options.answer),
+    );
+    let submissions: Vec<_> = options
+        .submissions
+        .iter()
+        .map(|path| Submission { name: path.to_string_lossy().into(), path: path.clone() })
+        .collect();
+    let judging = Options {
+        runs_all: options.all,
+        wants_transcript: options.transcript,
+        language: options.language.clone(),
+    };
+
+    let progress = Progress::start("starting");
+    let (mut status, mut printed) = (Status::Success, Ok(()));
+    judge::judge(&Materials::new(&engine, &problem), &submissions, &judging, &mut |event| {
+        progress.show(&event);
+        if let Event::Finished(index, report) = event {
+            status = status.max(Status::of_report(&report));
+            if printed.is_ok() {
+                printed = progress.aside(|| show(&report, index, &problem, &options));
+            }
+        }
+    })?;
+    Ok(printed.map(|()| status)?)
+}
+
+fn show(report: &Report, index: usize, problem: &Problem, options: &RunOptions) -> io::Result<()> {
+    if index > 0 && !options.json {
+        render::print("\n")?;
+    }
+    if let Some(error) = &report.error {
+        render::print_error(&format!(
+            "{}: {}\n",
+            paint(BAD.bold(), "error"),
+            text::printable(error)
+        ));
+    }
+    if options.json {
+        return render::print_json(report);
+    }
+    render::print(&render::report::report(report))?;
+    if problem.interactor.is_some() && !options.transcript && report.first_failure().is_some() {
+        render::print(
+            &(paint(FAINT, "Add --transcript to see what the submission and the interactor said.")
+                + "\n"),
+        )?;
+    }
+    Ok(())
+}
+
+fn with_own_test(
+    problem: Problem,
+    input: &Path,
+    answer: Option<&Path>,
+    cache: &Cache,
+) -> Result<Problem> {
+    let has_own_judgement =
+        problem.interactor.is_some() || (problem.checker.is_some() && problem.reference.is_none());
+    let answer = match answer {
+        Some(path) => Answer::Given(given(path, cache)?),
+        None if has_own_judgement => Answer::Given(Content::empty()),
+        None if problem.reference.is_some() => Answer::FromReference,
+        None => {
+            return Err(Diagnostic::new(
+                "the package has no reference solution to make an answer with",
+                "give the answer with --answer FILE",
+            )
+            .into());
+        }
+    };
+    let name = input.file_stem().unwrap_or_default().to_string_lossy().into();
+    // It is built as the package's own tests are, if they agree on that.
+    let grader = problem.tests[0]
+        .grader
+        .clone()
+        .filter(|first| problem.tests.iter().all(|test| test.grader.as_ref() == Some(first)));
+    let test = Test {
+        grader,
+        ..Test::new(name, Input::Given(given(input, cache)?), answer, problem.comparison)
+    };
+    Ok(problem.with_only(test))
+}
+
+/// A file named on the command line. A pipe, as from `<(...)`, can be read only once and is saved.
+fn given(path: &Path, cache: &Cache) -> Result<Content> {
+    let unreadable = |error| Diagnostic::unreadable(path, &error);
+    let mut file = File::open(path).map_err(unreadable)?;
+    let mut stored = path.to_owned();
+    if file.metadata().map_err(unreadable)?.file_type().is_fifo() || path == Path::new("/dev/null")
+    {
+        stored = cache.scratch_folder()?.join("data");
+        io::copy(&mut (&mut file).take(caps::TEST_FILE_BYTES + 1), &mut File::create(&stored)?)?;
+    }
+    if files::plain_file_size(&stored)? > caps::TEST_FILE_BYTES {
+        let message = format!(
+            "it is over the limit of {} for a test file",
+            text::size(caps::TEST_FILE_BYTES)
+        );
+        return Err(Diagnostic::new(message, "use a smaller test").in_file(path).into());
+    }
+    Ok(Content::File(stored))
+}

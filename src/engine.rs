@@ -1,0 +1,120 @@
+//! What every job shares: the cache, the languages and the sandboxes.
+
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::language::Languages;
+use crate::sandbox::{Isolation, Pool};
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub struct Engine {
+    pub cache: Cache,
+    pub languages: Languages,
+    pub pool: Pool,
+    /// How many things may run at once.
+    jobs: usize,
+    /// Paths that no sandbox may see, even beneath a toolchain's folder.
+    hidden: Vec<OsString>,
+}
+
+impl Engine {
+    pub fn new(cache: Cache, languages: Languages, pool: Pool, jobs: usize) -> Self {
+        let hidden = vec![cache.root().into()];
+        Self { cache, languages, pool, jobs, hidden }
+    }
+
+    pub fn hide(&mut self, paths: impl IntoIterator<Item: AsRef<Path>>) {
+        self.hidden.extend(
+            paths.into_iter().filter_map(|path| Some(path.as_ref().canonicalize().ok()?.into())),
+        );
+    }
+
+    /// Runs `work` on this thread and on others: as many as there may be jobs, or fewer if that
+    /// many could not be kept busy.
+    pub fn in_parallel(&self, most: usize, work: impl Fn() + Sync) {
+        std::thread::scope(|scope| {
+            for _ in 1..self.jobs.min(most) {
+                // A thread that cannot be had only costs speed.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, &work);
+            }
+            work();
+        });
+    }
+
+    /// The results for 0, 1, ... `count - 1`, in that order.
+    pub fn map<T: Send + Sync>(&self, count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let results: Vec<_> = (0..count).map(|_| OnceLock::new()).collect();
+        let next = AtomicUsize::new(0);
+        self.in_parallel(count, || {
+            while let Some(index) =
+                Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < count)
+            {
+                results[index].get_or_init(|| work(index));
+            }
+        });
+        results.into_iter().filter_map(OnceLock::into_inner).collect()
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs
+    }
+
+    pub fn hidden(&self) -> &[OsString] {
+        &self.hidden
+    }
+}
+
+/// Sandboxes at the level asked for, or else at the strongest that works. Never at none unasked.
+pub fn open_pool(asked: Option<Isolation>) -> Result<Pool> {
+    let levels =
+        asked.map_or(vec![Isolation::Namespaces, Isolation::Landlock], |level| vec![level]);
+    let mut reasons = Vec::new();
+    for level in levels {
+        match Pool::open(level) {
+            Ok(pool) => return Ok(pool),
+            Err(error) => {
+                reasons.push(format!("{}: {error}\n  {}", level.name(), remedy_for(level)))
+            }
+        }
+    }
+    let (message, remedy) = match asked {
+        Some(level) => (
+            format!("`--isolation {}` does not work on this machine", level.name()),
+            "mend that, or leave the option out to use the strongest level that works",
+        ),
+        None => (
+            "this machine offers no isolation, so nothing was run".into(),
+            "mend either level, or give `--isolation none` if you trust every program that will run",
+        ),
+    };
+    Err(Error::Judge(Diagnostic::new(message, remedy).with_log(reasons.join("\n")).into()))
+}
+
+/// What would make a level work, judging by this machine's settings.
+pub fn remedy_for(level: Isolation) -> &'static str {
+    let setting_is = |name: &str, value: &str| {
+        std::fs::read_to_string(format!("/proc/sys/{name}")).is_ok_and(|text| text.trim() == value)
+    };
+    match level {
+        Isolation::Namespaces
+            if setting_is("kernel/apparmor_restrict_unprivileged_userns", "1") =>
+        {
+            "AppArmor restricts user namespaces: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
+        }
+        Isolation::Namespaces if setting_is("kernel/unprivileged_userns_clone", "0") => {
+            "user namespaces are switched off: sudo sysctl kernel.unprivileged_userns_clone=1"
+        }
+        Isolation::Namespaces if setting_is("user/max_user_namespaces", "0") => {
+            "user namespaces are switched off: sudo sysctl user.max_user_namespaces=15000"
+        }
+        Isolation::Namespaces => {
+            "it needs user namespaces; in Docker, add --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined"
+        }
+        Isolation::Landlock => {
+            "it needs Linux 5.13 or later with `landlock` in the kernel's lsm= list, and in a container Docker 23 or later"
+        }
+        Isolation::None => "it needs /proc, and a TMPDIR that you may write to",
+    }
+}

@@ -1,0 +1,27 @@
+//! Bounds on what juiz reads, well above real use. `docs/limits.md` lists them.
+
+pub const SETTINGS_BYTES: u64 = 16 << 20;
+/// All source files of one program together.
+pub const SOURCE_BYTES: u64 = 8 << 20;
+pub const SOURCE_FILES: usize = 1000;
+pub const TESTS: usize = 100_000;
+pub const GROUPS: usize = 1000;
+pub const TEST_FILE_BYTES: u64 = 2 << 30;
+/// Linux's own limit on one command-line argument.
+pub const ARGUMENT_BYTES: usize = 128 << 10;
+pub const FOLDER_DEPTH: usize = 32;
+
+/// How much a folder, or a zip once unpacked, may hold.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub what: &'static str,
+    pub bytes: u64,
+    pub entries: usize,
+}
+
+pub const PACKAGE: Bounds = Bounds { what: "package", bytes: 16 << 30, entries: 400_000 };
+pub const SUBMISSION: Bounds = Bounds { what: "submission", bytes: 256 << 20, entries: 20_000 };
+
+/// A zip that unpacks to more than this may be at most [`ZIP_RATIO`] times larger than it is.
+pub const ZIP_ANY_RATIO_BYTES: u64 = 512 << 20;
+pub const ZIP_RATIO: u64 = 200;

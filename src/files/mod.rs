@@ -1,0 +1,69 @@
+//! Reads the files, folders and zips that people hand in, within bounds.
+
+mod archive;
+pub mod caps;
+mod content;
+mod sources;
+mod tree;
+
+pub use archive::unpacked;
+pub use content::Content;
+pub use sources::{SourceFile, Sources};
+pub use tree::Tree;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+/// Reads a plain file of at most that size.
+pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    let unreadable = |error| Diagnostic::unreadable(path, &error);
+    let size = plain_file_size(path)?;
+    if size > max_bytes {
+        let message =
+            format!("it is {}, over the limit of {}", text::size(size), text::size(max_bytes));
+        return Err(Diagnostic::new(
+            message,
+            "check that this is the file that you meant, or make it smaller",
+        )
+        .in_file(path)
+        .into());
+    }
+    let mut contents = Vec::with_capacity(size as usize);
+    File::open(path)
+        .and_then(|file| file.take(max_bytes).read_to_end(&mut contents))
+        .map_err(unreadable)?;
+    Ok(contents)
+}
+
+/// Refuses devices and pipes, which could block or never end.
+pub fn plain_file_size(path: &Path) -> Result<u64> {
+    let metadata = fs::metadata(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
+    if !metadata.is_file() {
+        return Err(Diagnostic::new("it is not a plain file", "put a plain file in its place")
+            .in_file(path)
+            .into());
+    }
+    Ok(metadata.len())
+}
+
+/// A name's stem, and its extension in lower case.
+pub fn split_extension(name: &str) -> (&str, String) {
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if !extension.contains('/') => {
+            (stem, extension.to_ascii_lowercase())
+        }
+        _ => (name, String::new()),
+    }
+}
+
+/// Whether a name is one that editors, archivers and file managers leave behind.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.ends_with('~')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
+        || ["bak", "swp", "orig"].contains(&split_extension(name).1.as_str())
+}

@@ -1,0 +1,289 @@
+//! Hands out work, earliest submission first, and turns what comes back into reports.
+
+use super::candidate::{Candidate, Refusal};
+use super::job::Job;
+use super::{Materials, Options, Submission};
+use crate::build::{Build, Program};
+use crate::diagnostic::{Error, Result};
+use crate::report::{Event, Obstacle, Outcome, Report, TestReport, Verdict};
+use crate::sandbox::Cancel;
+use crate::score::{self, Outlook};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Running a shorter test again costs too little to be worth avoiding.
+const OVERTIME_FROM: Duration = Duration::from_millis(500);
+
+pub enum Task {
+    WarmUp(usize),
+    Open(usize),
+    Build { submission: usize, candidate: Arc<Candidate>, grader: Option<String> },
+    Test(TestTask),
+}
+
+pub struct TestTask {
+    pub submission: usize,
+    pub test: usize,
+    pub program: Arc<Program>,
+    pub overtime: Duration,
+    crowded_before: Duration,
+}
+
+pub enum Done {
+    WarmedUp,
+    Opened(usize, std::result::Result<Arc<Candidate>, Refusal>),
+    Built { submission: usize, grader: Option<String>, build: Result<Build> },
+    Tested(TestTask, Outcome),
+}
+
+pub struct Schedule<'a, 'e> {
+    materials: &'a Materials<'a>,
+    submissions: &'a [Submission],
+    options: &'a Options,
+    holders: &'a [Vec<(usize, f64)>],
+    emit: &'e mut (dyn FnMut(Event) + Send),
+    warm_ups_left: usize,
+    opened: usize,
+    jobs: BTreeMap<usize, Job<'a>>,
+    /// Reports that wait for an earlier one.
+    finished: BTreeMap<usize, Report>,
+    emitted: usize,
+    load: Load,
+    error: Option<Error>,
+}
+
+/// How many tasks run, and for how long more than one has.
+struct Load {
+    running: usize,
+    is_exclusive: bool,
+    crowded: Duration,
+    counted_until: Instant,
+}
+
+impl Load {
+    fn crowded(&mut self) -> Duration {
+        let since = std::mem::replace(&mut self.counted_until, Instant::now());
+        if self.running > 1 {
+            self.crowded += self.counted_until - since;
+        }
+        self.crowded
+    }
+}
+
+impl<'a, 'e> Schedule<'a, 'e> {
+    pub fn new(
+        materials: &'a Materials,
+        submissions: &'a [Submission],
+        options: &'a Options,
+        holders: &'a [Vec<(usize, f64)>],
+        emit: &'e mut (dyn FnMut(Event) + Send),
+    ) -> Self {
+        let load = Load {
+            running: 0,
+            is_exclusive: false,
+            crowded: Duration::ZERO,
+            counted_until: Instant::now(),
+        };
+        let (jobs, finished) = Default::default();
+        Self {
+            materials,
+            submissions,
+            options,
+            holders,
+            emit,
+            warm_ups_left: materials.warm_ups(),
+            opened: 0,
+            jobs,
+            finished,
+            emitted: 0,
+            load,
+            error: None,
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.error.is_some() || (self.emitted == self.submissions.len() && self.warm_ups_left == 0)
+    }
+
+    pub fn result(&mut self) -> Result<()> {
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Nothing if there is no work until some task finishes.
+    pub fn take(&mut self) -> Option<Task> {
+        let crowded_before = self.load.crowded();
+        let task = if self.load.is_exclusive {
+            None
+        } else if let Some((&submission, job)) =
+            self.jobs.iter_mut().find(|(_, job)| job.is_in_doubt())
+        {
+            let (test, program) = (self.load.running == 0).then(|| job.doubtful_test())??;
+            self.load.is_exclusive = true;
+            Some(Task::Test(TestTask {
+                submission,
+                test,
+                program,
+                overtime: Duration::ZERO,
+                crowded_before,
+            }))
+        } else {
+            self.take_shared(crowded_before)
+        }?;
+        self.load.running += 1;
+        Some(task)
+    }
+
+    fn take_shared(&mut self, crowded_before: Duration) -> Option<Task> {
+        if self.warm_ups_left > 0 {
+            self.warm_ups_left -= 1;
+            return Some(Task::WarmUp(self.warm_ups_left));
+        }
+        for (&submission, job) in &mut self.jobs {
+            if let Some(grader) = job.next_build() {
+                (self.emit)(Event::Building { submission: &self.submissions[submission].name });
+                return Some(Task::Build { submission, candidate: job.candidate.clone(), grader });
+            }
+            if let Some((test, program)) = job.next_test() {
+                // A submission that is known to be slow would have test after test run again
+                // alone. Half as long again shows which of them are close calls at all.
+                let limit = self.materials.problem.limits_for(&program.language).time;
+                let has_overtime =
+                    job.is_slow && limit >= OVERTIME_FROM && self.materials.engine.jobs() > 1;
+                let overtime = if has_overtime { limit / 2 } else { Duration::ZERO };
+                return Some(Task::Test(TestTask {
+                    submission,
+                    test,
+                    program,
+                    overtime,
+                    crowded_before,
+                }));
+            }
+        }
+        let next = Some(self.opened).filter(|next| *next < self.submissions.len())?;
+        self.opened += 1;
+        Some(Task::Open(next))
+    }
+
+    /// Says whether the test is still wanted. If it is not, a cancel that was set has been raised.
+    pub fn set_cancel(&mut self, task: &TestTask, cancel: Option<Cancel>) -> bool {
+        self.jobs.get_mut(&task.submission).is_some_and(|job| job.set_cancel(task.test, cancel))
+    }
+
+    pub fn finish(&mut self, done: Result<Done>) {
+        let crowded = self.load.crowded();
+        (self.load.running, self.load.is_exclusive) = (self.load.running - 1, false);
+        match done {
+            Ok(Done::WarmedUp) => {}
+            Ok(Done::Opened(submission, Ok(candidate))) => {
+                let outlook = Outlook::new(&self.materials.problem.groups, self.holders);
+                self.jobs
+                    .insert(submission, Job::new(candidate, self.materials, self.options, outlook));
+            }
+            Ok(Done::Opened(submission, Err(refusal))) => self.refuse(submission, refusal),
+            Ok(Done::Built { submission, grader, build: Ok(build) }) => {
+                self.update(submission, |job| job.add_build(grader, build))
+            }
+            Ok(Done::Built { submission, build: Err(error), .. }) => {
+                if let Some(job) = self.jobs.remove(&submission) {
+                    self.refuse(
+                        submission,
+                        Refusal {
+                            obstacle: Obstacle::Unusable,
+                            error,
+                            language: Some(job.candidate.language.id.clone()),
+                        },
+                    );
+                }
+            }
+            Ok(Done::Tested(task, outcome)) => {
+                // Company for under 2% of a run moves its time by less than noise does.
+                let was_crowded = crowded - task.crowded_before > outcome.wall / 50;
+                self.update(task.submission, |job| {
+                    job.add_outcome(task.test, outcome, was_crowded)
+                });
+            }
+            Err(error) => {
+                self.error.get_or_insert(error);
+                self.jobs.values_mut().for_each(|job| job.abandon(|_, _| true));
+            }
+        }
+        while let Some(report) =
+            self.finished.remove(&self.emitted).filter(|_| self.error.is_none())
+        {
+            (self.emit)(Event::Finished(self.emitted, report.into()));
+            self.emitted += 1;
+        }
+    }
+
+    fn update(&mut self, submission: usize, change: impl FnOnce(&mut Job)) {
+        let Some(job) = self.jobs.get_mut(&submission) else { return };
+        change(job);
+        let total = self.materials.problem.tests.len();
+        (self.emit)(Event::Progress {
+            submission: &self.submissions[submission].name,
+            settled: job.settled.len(),
+            total,
+        });
+        if let Some(job) = job.is_finished().then(|| self.jobs.remove(&submission)).flatten() {
+            let (build, language, fails_to_compile) = (
+                job.build_report(),
+                Some(job.candidate.language.id.clone()),
+                job.fails_to_compile(),
+            );
+            let report = Report { build, language, ..self.report(submission, job.settled) };
+            self.finished.insert(
+                submission,
+                if fails_to_compile {
+                    Report { verdict: Some(Verdict::CompileError), ..report }
+                } else {
+                    report
+                },
+            );
+        }
+    }
+
+    fn refuse(&mut self, submission: usize, Refusal { obstacle, error, language }: Refusal) {
+        let (verdict, obstacle) = match error {
+            Error::Input(_) => (None, Some(obstacle)),
+            Error::Judge(_) => (Some(Verdict::JudgeError), None),
+        };
+        let unjudged =
+            self.report(submission, vec![Outcome::default(); self.materials.problem.tests.len()]);
+        let report = Report {
+            verdict,
+            obstacle,
+            language,
+            error: Some(error.to_string()),
+            groups: Vec::new(),
+            tests: Vec::new(),
+            ..unjudged
+        };
+        self.finished.insert(submission, report);
+    }
+
+    fn report(&self, submission: usize, outcomes: Vec<Outcome>) -> Report {
+        let problem = self.materials.problem;
+        let tally = score::tally(&problem.groups, &outcomes);
+        Report {
+            problem: problem.name.clone(),
+            submission: self.submissions[submission].name.clone(),
+            language: None,
+            isolation: self.materials.engine.pool.isolation(),
+            verdict: Some(tally.verdict),
+            error: None,
+            obstacle: None,
+            score: tally.score,
+            max_score: tally.max_score,
+            measure_name: problem.measure.as_ref().map(|measure| measure.name.clone()),
+            build: Default::default(),
+            groups: tally.groups,
+            tests: problem
+                .tests
+                .iter()
+                .zip(outcomes)
+                .map(|(test, outcome)| TestReport { name: test.name.clone(), outcome })
+                .collect(),
+        }
+    }
+}

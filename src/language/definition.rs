@@ -1,0 +1,79 @@
+//! What `languages.toml` says about one language.
+
+use crate::files::split_extension;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Every key is described in `docs/languages.md`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub id: String,
+    pub like: Option<String>,
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub headers: Vec<String>,
+    pub by_request: bool,
+
+    pub tools: Vec<String>,
+    pub search: Vec<String>,
+    pub needs: Vec<String>,
+    pub install: String,
+    pub ask: Vec<String>,
+    pub answer: String,
+    pub tool: Option<String>,
+    pub version: Option<Vec<String>>,
+    pub watch: Vec<String>,
+    pub folders: Vec<String>,
+    pub build_folders: Vec<String>,
+
+    pub flags: Vec<String>,
+    pub optional_flags: Vec<Vec<String>>,
+    pub prepare: Option<Preparation>,
+    pub build: Vec<Vec<String>>,
+    pub support: BTreeMap<String, String>,
+    pub keep_sources: bool,
+    pub entry: Option<String>,
+    pub jvm_classes: bool,
+
+    pub run: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub runtime_memory_mib: u32,
+    pub out_of_memory: Vec<String>,
+    pub crashed: Vec<String>,
+    pub housekeeping_threads: Vec<String>,
+    pub flush: Option<String>,
+    pub hello: Option<String>,
+}
+
+/// Work that is done once for a toolchain, and that its builds then share.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Preparation {
+    pub first_include: Option<String>,
+    pub files: BTreeMap<String, String>,
+    pub build: Vec<Vec<String>>,
+    pub flags: Vec<String>,
+}
+
+impl Language {
+    pub fn is_source(&self, name: &str) -> bool {
+        self.extensions.contains(&split_extension(name).1)
+    }
+
+    /// Whether a file is a source or a header of this language.
+    pub fn uses(&self, name: &str) -> bool {
+        self.is_source(name) || self.headers.contains(&split_extension(name).1)
+    }
+
+    /// Whether a problem that takes these languages, or any if there are none, takes this one.
+    pub fn is_among(&self, ids: &[String]) -> bool {
+        ids.is_empty() || ids.iter().any(|id| *id == self.id || Some(id) == self.like.as_ref())
+    }
+
+    /// Changes whenever the definition does.
+    pub fn fingerprint(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).unwrap_or_default()
+    }
+}

@@ -1,0 +1,206 @@
+//! Languages as data: an embedded TOML file that users can overlay, and their toolchains.
+
+mod definition;
+mod probe;
+mod search;
+mod template;
+mod toolchain;
+
+pub use definition::{Language, Preparation};
+pub use template::{OUT, SUPPORT, Values};
+pub use toolchain::Toolchain;
+
+use crate::cache::{self, Cache};
+use crate::diagnostic::{Diagnostic, Faults, Result, suggest};
+use crate::files::Sources;
+use crate::toml_file::TomlFile;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use toml::de::{DeTable, DeValue};
+
+const BUILT_IN: &str = include_str!("languages.toml");
+
+pub struct Languages(BTreeMap<String, Entry>);
+
+struct Entry {
+    language: Arc<Language>,
+    toolchain: OnceLock<Result<Arc<Toolchain>>>,
+}
+
+impl Languages {
+    pub fn overlay_path() -> Option<PathBuf> {
+        cache::user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("languages.toml"))
+    }
+
+    pub fn load() -> Result<Self> {
+        let overlay = Self::overlay_path().filter(|path| path.exists());
+        Self::with_overlay(
+            &overlay.map_or_else(
+                || Ok(TomlFile::new(Path::new(""), "")),
+                |path| TomlFile::read(&path),
+            )?,
+        )
+    }
+
+    pub fn with_overlay(overlay: &TomlFile) -> Result<Self> {
+        let mut faults = Faults::default();
+        let built_in = TomlFile::new(Path::new("languages.toml"), BUILT_IN);
+        let (Some(base), Some(mut table)) =
+            (built_in.table(&mut faults), overlay.table(&mut faults))
+        else {
+            return faults.finish(Self(BTreeMap::new()));
+        };
+        let places: BTreeMap<_, _> =
+            table.get_ref().keys().map(|id| (id.get_ref().to_string(), id.span())).collect();
+        merge(table.get_mut(), base.into_inner());
+        let definitions = overlay.convert::<BTreeMap<String, Language>>(table, &mut faults);
+        let definitions = definitions.map(|parsed| parsed.value).unwrap_or_default();
+        for (id, language) in &definitions {
+            let mut fault = |message, remedy| {
+                faults.push(overlay.fault(places.get(id).cloned().unwrap_or(0..0), message, remedy))
+            };
+            let required = [
+                ("extensions", &language.extensions),
+                ("tools", &language.tools),
+                ("run", &language.run),
+            ];
+            for (key, _) in required.iter().filter(|(_, values)| values.is_empty()) {
+                fault(
+                    format!("the language `{id}` has no `{key}`"),
+                    format!(
+                        "add `{key} = [...]`, or `like = \"c\"` to start from another language"
+                    ),
+                );
+            }
+            if let Some(like) =
+                language.like.as_ref().filter(|like| !definitions.contains_key(*like))
+            {
+                fault(
+                    format!("`{id}` is like `{like}`, which is no language"),
+                    suggest(like, definitions.keys().map(String::as_str)),
+                );
+            }
+            if language.build.iter().any(Vec::is_empty) {
+                fault(format!("`{id}` has an empty build command"), "remove it".into());
+            }
+        }
+        let entry = |(id, mut language): (String, Language)| {
+            language.id = id.clone();
+            if language.name.is_empty() {
+                language.name = id.clone();
+            }
+            for extension in language.extensions.iter_mut().chain(&mut language.headers) {
+                *extension = extension.trim_start_matches('.').to_ascii_lowercase();
+            }
+            (id, Entry { language: language.into(), toolchain: OnceLock::new() })
+        };
+        faults.finish(Self(definitions.into_iter().map(entry).collect()))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.values().map(|entry| &entry.language)
+    }
+
+    pub fn get(&self, id: &str) -> Result<&Arc<Language>> {
+        let unknown = || {
+            Diagnostic::new(
+                format!("unknown language `{id}`"),
+                suggest(id, self.0.keys().map(String::as_str)),
+            )
+        };
+        Ok(&self.0.get(id).ok_or_else(unknown)?.language)
+    }
+
+    /// Whether any language has a use for a file of that name.
+    pub fn know(&self, name: &str) -> bool {
+        self.all().any(|language| language.uses(name))
+    }
+
+    pub fn is_source(&self, name: &str) -> bool {
+        self.all().any(|language| language.is_source(name))
+    }
+
+    /// The language of some sources, from their extensions. An empty `allowed` allows all.
+    pub fn of(&self, sources: &Sources, allowed: &[String]) -> Result<&Arc<Language>> {
+        let fault = |message: String, remedy: String| {
+            Err(Diagnostic::new(message, remedy).in_file(&sources.origin).into())
+        };
+        let is_allowed = |language: &Language| language.is_among(allowed);
+        let mut found: Vec<_> = sources
+            .files
+            .iter()
+            .filter_map(|file| {
+                let candidates = self.all().filter(|language| language.is_source(&file.name));
+                candidates.min_by_key(|language| {
+                    (!is_allowed(language), language.by_request, language.like.is_some())
+                })
+            })
+            .collect();
+        found.sort_by_key(|language| &language.id);
+        found.dedup_by_key(|language| &language.id);
+        if found.iter().any(|language| is_allowed(language)) {
+            found.retain(|language| is_allowed(language));
+        }
+        match found[..] {
+            [language] => Ok(language),
+            [] => {
+                let mut extensions: Vec<_> = self
+                    .all()
+                    .filter(|language| is_allowed(language))
+                    .map(|language| format!(".{}", language.extensions[0]))
+                    .collect();
+                extensions.dedup();
+                fault(
+                    "no source file in a known language".into(),
+                    format!("end its name in {}, or give --language", extensions.join(", ")),
+                )
+            }
+            _ => {
+                let names: Vec<_> = found.iter().map(|language| language.name.as_str()).collect();
+                fault(
+                    format!("it mixes {}", names.join(" and ")),
+                    "give one file, or choose with --language".into(),
+                )
+            }
+        }
+    }
+
+    pub fn toolchain(&self, language: &Language, cache: &Cache) -> Result<Arc<Toolchain>> {
+        let entry = &self.0[&self.get(&language.id)?.id];
+        entry
+            .toolchain
+            .get_or_init(|| Toolchain::find(&entry.language, cache).map(Arc::new))
+            .clone()
+    }
+}
+
+/// Fills in what the overlay leaves unsaid: from the built-in entry, then from the one it is `like`.
+fn merge<'a>(overlay: &mut DeTable<'a>, built_in: DeTable<'a>) {
+    fn fill<'a>(value: &mut DeValue<'a>, defaults: DeValue<'a>) {
+        if let (DeValue::Table(table), DeValue::Table(defaults)) = (value, defaults) {
+            for (key, default) in defaults {
+                table.entry(key).or_insert(default);
+            }
+        }
+    }
+    for (id, defaults) in built_in {
+        match overlay.get_mut(&id) {
+            Some(language) => fill(language.get_mut(), defaults.into_inner()),
+            None => drop(overlay.insert(id, defaults)),
+        }
+    }
+    let like = |language: &DeValue| Some(language.get("like")?.get_ref().as_str()?.to_owned());
+    let heirs: Vec<_> = overlay
+        .iter()
+        .filter_map(|(id, language)| Some((id.clone(), like(language.get_ref())?)))
+        .collect();
+    // One pass for each, so that a chain of them resolves in any order.
+    for (id, parent) in heirs.iter().cycle().take(heirs.len() * heirs.len()) {
+        if let (Some(parent), Some(heir)) =
+            (overlay.get(parent.as_str()).cloned(), overlay.get_mut(id))
+        {
+            fill(heir.get_mut(), parent.into_inner());
+        }
+    }
+}

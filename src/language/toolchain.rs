@@ -1,0 +1,226 @@
+//! Where a language is installed. Asking takes long, so the answer is cached, and trusted for as
+//! long as the files that it rests on are unchanged.
+
+use super::probe::output_of;
+use super::{Language, OUT, Values, search};
+use crate::cache::{Cache, Key};
+use crate::diagnostic::{Diagnostic, Result};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+const RECORD: &str = "toolchain.json";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Toolchain {
+    /// `tool`, `root`, and whatever else the language's `answer` captured.
+    pub places: BTreeMap<String, String>,
+    pub version: String,
+    /// What its programs need in order to run, and what its builds need besides.
+    pub folders: Vec<String>,
+    pub build_folders: Vec<String>,
+    /// The folders of the programs that it calls in turn.
+    path: Vec<String>,
+    /// The language's flags, with those optional ones that work here.
+    pub flags: Vec<String>,
+    /// The state of the real tool when all this was learnt.
+    stamp: String,
+}
+
+impl Toolchain {
+    pub fn find(language: &Language, cache: &Cache) -> Result<Self> {
+        let missing = |detail: String| {
+            let remedy = if language.install.is_empty() {
+                "install it, or put it on PATH"
+            } else {
+                &language.install
+            };
+            Diagnostic::new(format!("{} is not installed: {detail}", language.name), remedy)
+        };
+        let find_helper = |name: &String| {
+            let found = search::programs(std::slice::from_ref(name), &["/usr/bin".into()]).next();
+            found.ok_or_else(|| missing(format!("it needs `{name}`, which is not on PATH")).into())
+        };
+        let mut failure = None;
+        // A version manager's shim may be there with no version behind it, so each is tried.
+        for tool in search::programs(&language.tools, &language.search) {
+            let helpers = language.needs.iter().map(find_helper).collect::<Result<Vec<_>>>()?;
+            let watched = language
+                .watch
+                .iter()
+                .filter_map(|pattern| search::with_variables(pattern))
+                .map(PathBuf::from);
+            let stamps = [tool.clone()]
+                .into_iter()
+                .chain(helpers.clone())
+                .chain(watched)
+                .map(|path| stamp(&path));
+            let key = Key::new("toolchain").and(language.fingerprint()).and_all(stamps);
+            if let Some(known) = Self::recall(cache, &key) {
+                return Ok(known);
+            }
+            match Self::ask(language, &tool, &helpers, &cache.scratch_folder()?) {
+                Ok(toolchain) => {
+                    let record = serde_json::to_vec(&toolchain).map_err(std::io::Error::other)?;
+                    cache.store(&key, |folder| Ok(fs::write(folder.join(RECORD), record)?))?;
+                    return Ok(toolchain);
+                }
+                Err(error) => drop(
+                    failure.get_or_insert(
+                        missing(format!("{} does not work", tool.display()))
+                            .with_log(error.to_string()),
+                    ),
+                ),
+            }
+        }
+        Err(failure
+            .unwrap_or_else(|| missing(format!("`{}` is not on PATH", language.tools[0])))
+            .into())
+    }
+
+    pub fn tool(&self) -> &str {
+        self.places.get("tool").map_or("", String::as_str)
+    }
+
+    /// The folders in which a sandbox looks for programs.
+    pub fn search_path(&self) -> impl Iterator<Item = &str> {
+        self.path.iter().map(String::as_str).chain(["/usr/local/bin", "/usr/bin", "/bin"])
+    }
+
+    /// Gives a command that starts with a bare name that program's path.
+    pub fn locate(&self, mut command: Vec<String>) -> Vec<String> {
+        if let Some(name) = command.first_mut().filter(|name| !name.contains('/'))
+            && let Some(path) = self
+                .search_path()
+                .map(|folder| format!("{folder}/{name}"))
+                .find(|path| Path::new(path).is_file())
+        {
+            *name = path;
+        }
+        command
+    }
+
+    /// Changes whenever the toolchain does.
+    pub fn fingerprint(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).unwrap_or_default()
+    }
+
+    fn recall(cache: &Cache, key: &Key) -> Option<Self> {
+        let record = fs::read(cache.find(key)?.join(RECORD)).unwrap_or_default();
+        let known = serde_json::from_slice::<Self>(&record)
+            .ok()
+            .filter(|known| known.stamp == stamp(known.tool().as_ref()));
+        if known.is_none() {
+            cache.forget(key);
+        }
+        known
+    }
+
+    fn ask(
+        language: &Language,
+        found: &Path,
+        helpers: &[PathBuf],
+        scratch: &Path,
+    ) -> std::io::Result<Self> {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        // Asked from the root, so that no project's pinned version applies.
+        let ask = |tool: &str, args: &[String]| {
+            output_of(&[&[tool.to_owned()], args].concat(), Path::new("/"))
+        };
+        let real = found.canonicalize()?;
+        let root = real.ancestors().nth(2).unwrap_or(Path::new("/"));
+        let mut places =
+            BTreeMap::from([("tool".to_owned(), text(found)), ("root".to_owned(), text(root))]);
+        if !language.ask.is_empty() {
+            let answer = ask(&text(found), &language.ask)?;
+            let pattern = regex::Regex::new(&language.answer).map_err(std::io::Error::other)?;
+            if let Some(captures) = pattern.captures(&answer) {
+                let capture =
+                    |name: &str| Some((name.to_owned(), captures.name(name)?.as_str().to_owned()));
+                places.extend(pattern.capture_names().flatten().filter_map(capture));
+            }
+        }
+        if let Some(template) = &language.tool {
+            places.insert("tool".into(), Values::new(&places).fill(template));
+        }
+        let (values, tool) = (Values::new(&places), places["tool"].clone());
+        let version = match &language.version {
+            Some(args) => ask(&tool, args)?,
+            // Not every tool has this option, and the stamp tells versions apart anyway.
+            None => ask(&tool, &["--version".into()]).unwrap_or_default(),
+        };
+        let mut folders = vec![tool.clone()];
+        folders.extend(needed_folders(&values.fill_all(&language.folders)));
+        let mut build_folders = needed_folders(&values.fill_all(&language.build_folders));
+        build_folders.extend(helpers.iter().map(|helper| text(helper)));
+        let mut toolchain = Self {
+            version: version.lines().next().unwrap_or_default().trim().into(),
+            folders,
+            build_folders,
+            path: helpers
+                .iter()
+                .map(PathBuf::as_path)
+                .chain([Path::new(&tool)])
+                .filter_map(Path::parent)
+                .map(text)
+                .collect(),
+            flags: language.flags.clone(),
+            stamp: stamp(tool.as_ref()),
+            places,
+        };
+        toolchain.flags.extend(working_flags(language, values, scratch)?);
+        Ok(toolchain)
+    }
+}
+
+/// The optional flags with which the language's `hello` builds.
+fn working_flags(
+    language: &Language,
+    values: Values,
+    scratch: &Path,
+) -> std::io::Result<Vec<String>> {
+    let Some(hello) = language.hello.as_ref().filter(|_| !language.optional_flags.is_empty())
+    else {
+        return Ok(Vec::new());
+    };
+    let main = format!("hello.{}", language.extensions[0]);
+    fs::write(scratch.join(&main), hello)?;
+    fs::create_dir(scratch.join(OUT))?;
+    let values = values.word("main", &main).word("submission", &main).list("sources", vec![main]);
+    let works = |optional: &&Vec<String>| {
+        let values = values.clone().list("flags", [&language.flags[..], optional].concat());
+        language.build.iter().all(|command| output_of(&values.fill_all(command), scratch).is_ok())
+    };
+    let all = language.optional_flags.concat();
+    Ok(if works(&&all) {
+        all
+    } else {
+        language.optional_flags.iter().filter(works).flatten().cloned().collect()
+    })
+}
+
+/// The paths that fit the patterns, less those that really lie beneath an earlier one.
+fn needed_folders(patterns: &[String]) -> Vec<String> {
+    let mut covered: Vec<PathBuf> = Vec::new();
+    let mut is_new = |path: &PathBuf| {
+        let real = path
+            .canonicalize()
+            .ok()
+            .filter(|real| !covered.iter().any(|above| real.starts_with(above)));
+        real.map(|real| covered.push(real)).is_some()
+    };
+    let paths = patterns.iter().flat_map(|pattern| search::existing(pattern)).filter(&mut is_new);
+    paths.filter_map(|path| path.into_os_string().into_string().ok()).collect()
+}
+
+/// A path with what tells this version of its file from any other.
+fn stamp(path: &Path) -> String {
+    let file = fs::metadata(path).ok().filter(fs::Metadata::is_file);
+    format!(
+        "{} {:?}",
+        path.display(),
+        file.map(|file| (file.ino(), file.len(), file.mtime(), file.mtime_nsec()))
+    )
+}

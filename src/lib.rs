@@ -1,0 +1,28 @@
+//! juiz, a competitive-programming judge. The product is the command line and its formats: the
+//! library exports only the program's entry point. `docs/architecture.md` describes the modules.
+
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+compile_error!(
+    "juiz runs on Linux, on x86-64 or AArch64. On Windows use WSL2; on macOS, a Linux container."
+);
+
+mod author;
+mod build;
+mod cache;
+mod cli;
+mod diagnostic;
+mod engine;
+mod files;
+mod judge;
+mod language;
+mod package;
+mod problem;
+mod referee;
+mod render;
+mod report;
+mod sandbox;
+mod score;
+mod text;
+mod toml_file;
+
+pub use cli::main;

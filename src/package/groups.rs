@@ -1,0 +1,323 @@
+//! Puts tests in package order, and into groups with points.
+
+use super::native::{Draft, Loader};
+use super::raw::{self, Spec};
+use crate::diagnostic::suggest;
+use crate::files::caps;
+use crate::problem::{DEFAULT_POINTS, Group, Scoring};
+use crate::text::{decimal, glob_matches};
+use std::collections::{BTreeSet, HashSet};
+use toml::Spanned;
+
+const SAMPLE: &str = "sample";
+
+/// A group's name, and its entry if it is declared.
+type Slot<'a> = (String, Option<&'a raw::Group>);
+
+pub fn arrange(loader: &mut Loader, spec: &Spec, mut drafts: Vec<Draft>) {
+    if drafts.is_empty() {
+        loader.file_fault(
+            super::SPEC,
+            "the package has no tests",
+            "add tests/secret/1.in and tests/secret/1.ans, or a [[test]] with `input` and `output`",
+        );
+    }
+    for (count, most, what) in
+        [(drafts.len(), caps::TESTS, "tests"), (spec.group.len(), caps::GROUPS, "groups")]
+    {
+        if count > most {
+            return loader.file_fault(
+                super::SPEC,
+                format!("the package is over the limit of {most} {what}"),
+                format!("use fewer {what}"),
+            );
+        }
+    }
+    let mut slots = declared(loader, spec);
+    let has_declared = slots.iter().any(|(name, _)| name != SAMPLE);
+    let samples = drafts.iter().filter(|draft| draft.group.as_deref() == Some(SAMPLE)).count();
+    if samples > 0 && slots.first().is_none_or(|(name, _)| name != SAMPLE) {
+        slots.insert(0, (SAMPLE.into(), None));
+    }
+    let named = slots.len();
+    let home = |draft: &Draft| {
+        slots[..named]
+            .iter()
+            .position(|(name, _)| Some(name) == draft.group.as_ref())
+            .unwrap_or(named)
+    };
+    drafts.sort_by_cached_key(home);
+    let homes: Vec<_> = drafts.iter().map(home).collect();
+    check_names(loader, &drafts);
+
+    let mut members = vec![BTreeSet::new(); named + 1];
+    for (test, home) in homes.iter().enumerate() {
+        members[*home].insert(test);
+    }
+    let shared: Vec<_> =
+        slots.iter().map(|(_, raw)| included(loader, *raw, &drafts, &slots)).collect();
+    for (index, tests) in shared.into_iter().enumerate() {
+        members[named].retain(|test| !tests.contains(test));
+        members[index].extend(tests);
+    }
+    if has_declared {
+        check_strays(loader, members[named].iter().map(|test| &drafts[*test]), &slots);
+    } else if samples == drafts.len() {
+        // With nothing but samples, they must carry the points.
+        members[named] = (0..samples).collect();
+    }
+    if !members[named].is_empty() {
+        let folders: HashSet<_> =
+            members[named].iter().map(|test| drafts[*test].group.as_deref()).collect();
+        let only = folders
+            .iter()
+            .next()
+            .copied()
+            .flatten()
+            .filter(|name| folders.len() == 1 && *name != SAMPLE);
+        let mut name = only.unwrap_or(if has_declared { "other" } else { "all" }).to_owned();
+        while slots.iter().any(|(taken, _)| *taken == name) {
+            name.push('+');
+        }
+        slots.push((name, None));
+    }
+
+    let mut groups: Vec<_> = slots
+        .iter()
+        .zip(&members)
+        .map(|(slot, tests)| group(loader, slot, tests, &drafts))
+        .collect();
+    let has_points = drafts.iter().any(|draft| draft.points.is_some())
+        || slots
+            .iter()
+            .any(|(name, raw)| name != SAMPLE && raw.is_some_and(|raw| raw.points.is_some()));
+    if !has_points {
+        let scored = |(index, group): &(usize, &mut Group)| {
+            group.name != SAMPLE && (*index < named || !has_declared)
+        };
+        let scored: Vec<_> = groups.iter_mut().enumerate().filter(scored).collect();
+        let share = DEFAULT_POINTS / scored.len() as f64;
+        scored.into_iter().for_each(|(_, group)| group.points = share);
+    }
+    resolve_needs(loader, &slots, &mut groups);
+
+    let curves: Vec<_> = slots
+        .iter()
+        .map(|(_, raw)| raw.and_then(|raw| loader.curve(&raw.best, &raw.tiers)))
+        .collect();
+    for (index, draft) in
+        drafts.iter_mut().enumerate().filter(|(_, draft)| draft.test.curve.is_none())
+    {
+        // A test is run and scored once: by its own group's curve, or that of the first to include it.
+        let owner = Some(homes[index])
+            .filter(|home| *home < named)
+            .or_else(|| members.iter().position(|tests| tests.contains(&index)));
+        draft.test.curve = owner.and_then(|owner| curves.get(owner).cloned().flatten());
+    }
+    loader.problem.groups = groups;
+    loader.problem.tests = drafts.into_iter().map(|draft| draft.test).collect();
+}
+
+/// The declared groups, with the sample first.
+fn declared<'a>(loader: &mut Loader, spec: &'a Spec) -> Vec<Slot<'a>> {
+    let mut slots: Vec<Slot> = Vec::new();
+    for entry in &spec.group {
+        match &entry.get_ref().name {
+            None => loader.lacks(
+                entry.span(),
+                "name",
+                "this group has no name",
+                "add `name = \"...\"`, the name of its folder in tests/",
+            ),
+            Some(name) if slots.iter().any(|(taken, _)| taken == name.get_ref()) => loader.fault(
+                name.span(),
+                "there is a group of this name already",
+                "rename it, or merge the two",
+            ),
+            Some(name) => slots.push((name.get_ref().clone(), Some(entry.get_ref()))),
+        }
+    }
+    slots.sort_by_key(|(name, _)| name != SAMPLE);
+    slots
+}
+
+fn check_names(loader: &mut Loader, drafts: &[Draft]) {
+    let mut names = HashSet::new();
+    for draft in drafts.iter().filter(|draft| !names.insert(&draft.test.name)) {
+        loader.fault(
+            draft.span.clone().unwrap_or(0..0),
+            format!("there is a test named `{}` already", draft.test.name),
+            "rename it",
+        );
+    }
+}
+
+fn included(
+    loader: &mut Loader,
+    raw: Option<&raw::Group>,
+    drafts: &[Draft],
+    slots: &[Slot],
+) -> BTreeSet<usize> {
+    let mut tests = BTreeSet::new();
+    for pattern in raw.iter().flat_map(|raw| &raw.include) {
+        let fits = |draft: &Draft| {
+            draft
+                .group
+                .iter()
+                .chain([&draft.test.name])
+                .any(|name| glob_matches(pattern.get_ref(), name))
+        };
+        let found: Vec<_> = (0..drafts.len()).filter(|test| fits(&drafts[*test])).collect();
+        if found.is_empty() {
+            let names = slots
+                .iter()
+                .map(|(name, _)| name)
+                .chain(drafts.iter().map(|draft| &draft.test.name));
+            loader.fault(
+                pattern.span(),
+                "this matches no test",
+                suggest(pattern.get_ref(), names.map(String::as_str)),
+            );
+        }
+        tests.extend(found);
+    }
+    tests
+}
+
+/// Where groups are declared, a test that is in none of them is most likely a slip.
+fn check_strays<'a>(loader: &mut Loader, strays: impl Iterator<Item = &'a Draft>, slots: &[Slot]) {
+    let mut reported = HashSet::new();
+    for draft in strays.filter(|draft| reported.insert((&draft.group, &draft.span))) {
+        let remedy = |group: &str| {
+            format!(
+                "declare it with [[group]], or {}",
+                suggest(group, slots.iter().map(|(name, _)| name.as_str()))
+            )
+        };
+        match (&draft.group, &draft.span) {
+            (Some(group), Some(span)) => loader.fault(
+                span.clone(),
+                format!("the group `{group}` is not declared"),
+                remedy(group),
+            ),
+            (Some(group), None) => loader.file_fault(
+                format!("tests/{group}"),
+                format!("the group `{group}` is not declared"),
+                remedy(group),
+            ),
+            (None, None) => loader.file_fault(
+                format!("tests/{}.in", draft.test.name),
+                "this test is in no group",
+                "move it into a group's folder",
+            ),
+            (None, Some(_)) => {}
+        }
+    }
+}
+
+fn group(
+    loader: &mut Loader,
+    (name, raw): &Slot,
+    members: &BTreeSet<usize>,
+    drafts: &[Draft],
+) -> Group {
+    let own_points: Vec<_> = members.iter().filter_map(|test| drafts[*test].points).collect();
+    let sum = own_points.iter().fold(0.0, |sum, points| sum + points);
+    let declared = raw.and_then(|raw| raw.points.as_ref());
+    let scoring = raw.and_then(|raw| raw.scoring.as_ref());
+    let points = declared.map_or(sum, |points| points.get_ref().0);
+    if let Some(name) =
+        raw.and_then(|raw| raw.name.as_ref()).filter(|_| members.is_empty() && !drafts.is_empty())
+    {
+        loader.fault(
+            name.span(),
+            "this group has no tests",
+            format!("put some in tests/{}/, or share others with `include`", name.get_ref()),
+        );
+    }
+    if name == SAMPLE && points > 0.0 {
+        let span = declared.map(Spanned::span).or_else(|| {
+            members.iter().find_map(|test| drafts[*test].points.and(drafts[*test].span.clone()))
+        });
+        loader.fault(
+            span.unwrap_or(0..0),
+            "the group `sample` scores nothing",
+            "remove the points, or use another group",
+        );
+    }
+    if !own_points.is_empty() {
+        if let Some(declared) = declared.filter(|_| (points - sum).abs() > 1e-6) {
+            loader.fault(
+                declared.span(),
+                format!("its tests' points add up to {}", decimal(sum, 6)),
+                "make the two agree, or remove this key",
+            );
+        }
+        if let Some(scoring) = scoring.filter(|scoring| *scoring.get_ref() != Scoring::Each) {
+            loader.fault(
+                scoring.span(),
+                "tests with points of their own are scored one by one",
+                "remove this key, or the tests' points",
+            );
+        }
+    }
+    let weight =
+        |test: usize| if own_points.is_empty() { 1.0 } else { drafts[test].points.unwrap_or(0.0) };
+    Group {
+        name: name.clone(),
+        points,
+        scoring: if own_points.is_empty() {
+            scoring.map(|scoring| *scoring.get_ref()).unwrap_or_default()
+        } else {
+            Scoring::Each
+        },
+        needs: Vec::new(),
+        tests: members.iter().map(|test| (*test, weight(*test))).collect(),
+    }
+}
+
+fn resolve_needs(loader: &mut Loader, slots: &[Slot], groups: &mut [Group]) {
+    let mut direct = vec![Vec::new(); slots.len()];
+    for (index, (_, raw)) in slots.iter().enumerate() {
+        for need in raw.iter().flat_map(|raw| &raw.needs) {
+            match slots.iter().position(|(name, _)| name == need.get_ref()) {
+                Some(needed) => direct[index].push((needed, need.span())),
+                None => {
+                    let remedy =
+                        suggest(need.get_ref(), slots.iter().map(|(name, _)| name.as_str()));
+                    loader.fault(
+                        need.span(),
+                        format!("there is no group `{}`", need.get_ref()),
+                        remedy,
+                    );
+                }
+            }
+        }
+    }
+    for (index, group) in groups.iter_mut().enumerate() {
+        let mut pending = vec![index];
+        let mut reached = vec![false; slots.len()];
+        while let Some(next) = pending.pop() {
+            pending.extend(
+                direct[next]
+                    .iter()
+                    .map(|(needed, _)| *needed)
+                    .filter(|needed| !std::mem::replace(&mut reached[*needed], true)),
+            );
+        }
+        group.needs = (0..slots.len()).filter(|needed| reached[*needed]).collect();
+    }
+    for (index, group) in groups.iter().enumerate() {
+        // A cycle is reported once, at its first group.
+        let mut cycle = group.needs.iter().filter(|other| groups[**other].needs.contains(&index));
+        let closing =
+            direct[index].iter().find(|(needed, _)| groups[*needed].needs.contains(&index));
+        if let Some((needed, span)) = closing.filter(|_| cycle.next() == Some(&index)) {
+            let message = format!(
+                "`needs` has a cycle: `{}` needs `{}`, which leads back to it",
+                group.name, groups[*needed].name
+            );
+            loader.fault(span.clone(), message, "remove one of the needs in the cycle");
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Loads a package, from private raw structs to a [`Problem`].
+
+mod examples;
+mod groups;
+mod inline;
+mod native;
+mod programs;
+mod raw;
+mod test_files;
+mod units;
+
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{self, caps};
+use crate::language::Languages;
+use crate::problem::Problem;
+use crate::text::natural_order;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const SPEC: &str = "problem.toml";
+
+/// Whether a package's example submissions are wanted. A fault among them stops no other job.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Examples {
+    Load,
+    Skip,
+}
+
+/// Loads a folder or a zip.
+pub fn load(
+    path: &Path,
+    examples: Examples,
+    languages: &Languages,
+    cache: &Cache,
+) -> Result<Problem> {
+    let path =
+        if path.ends_with(SPEC) && path.is_file() { &path.with_file_name(".") } else { path };
+    let real = path.canonicalize().map_err(|error| Diagnostic::unreadable(path, &error))?;
+    let unpacked = files::unpacked(path, caps::PACKAGE, cache)?;
+    let folder = unpacked.as_deref().unwrap_or(path);
+    if !is_package(folder) {
+        let remedy = match folder.is_dir() {
+            true => "add a problem.toml with `title = \"...\"`, or give the problem's own folder",
+            false => "give the problem's folder or zip first, and the submission after it",
+        };
+        return Err(Diagnostic::new("it is not a package: it has no problem.toml", remedy)
+            .in_file(path)
+            .into());
+    }
+    let name = if unpacked.is_some() { real.file_stem() } else { real.file_name() };
+    let mut problem =
+        native::load(folder, examples, languages).map_err(|error| error.relocated(folder, path))?;
+    problem.name = name.unwrap_or_default().to_string_lossy().into();
+    problem.folders.push(real);
+    Ok(problem)
+}
+
+fn is_package(folder: &Path) -> bool {
+    folder.join(SPEC).symlink_metadata().is_ok()
+}
+
+/// The packages at a path: itself, or those in it.
+pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
+    if is_package(path) || !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let entries = fs::read_dir(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
+    let entries =
+        entries.flatten().filter(|entry| !files::is_litter(&entry.file_name().to_string_lossy()));
+    // A folder of tests that lacks its problem.toml is a faulty package, and is reported as one.
+    let is_candidate = |path: &PathBuf| {
+        is_package(path)
+            || path.join("tests").is_dir()
+            || files::split_extension(&path.to_string_lossy()).1 == "zip"
+    };
+    let mut found: Vec<_> = entries.map(|entry| entry.path()).filter(is_candidate).collect();
+    found.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    if found.is_empty() {
+        let remedy = "give a folder that has a problem.toml, or a folder of such folders";
+        return Err(Diagnostic::new("there is no package here", remedy).in_file(path).into());
+    }
+    Ok(found)
+}

@@ -1,0 +1,87 @@
+//! Pairs the inputs and answers in `tests/`.
+
+use super::native::{Draft, Loader};
+use crate::files::{Content, caps, split_extension};
+use crate::problem::{Answer, Input, Test};
+use crate::text::{self, natural_order};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const FOLDER: &str = "tests/";
+const ANSWERS: [&str; 3] = ["ans", "out", "a"];
+
+#[derive(Default)]
+struct Pair<'a> {
+    input: Option<(&'a str, &'a Path)>,
+    answer: Option<(&'a str, &'a Path)>,
+}
+
+pub fn load(loader: &mut Loader) -> Vec<Draft> {
+    let mut pairs = BTreeMap::<&str, Pair>::new();
+    let fault = |loader: &mut Loader, name: &str, message: String, remedy: String| {
+        loader.file_fault(format!("{FOLDER}{name}"), message, remedy)
+    };
+    for (name, path, size) in loader.tree.beneath(FOLDER) {
+        let (stem, extension) = split_extension(name);
+        let slot = match extension.as_str() {
+            "in" => &mut pairs.entry(stem).or_default().input,
+            other if ANSWERS.contains(&other) => &mut pairs.entry(stem).or_default().answer,
+            _ => continue,
+        };
+        if let Some((twin, _)) = slot.replace((name, path)) {
+            fault(
+                loader,
+                name,
+                format!("it plays the same part as `{twin}`"),
+                "remove one of the two".into(),
+            );
+        }
+        if size > caps::TEST_FILE_BYTES {
+            let message = format!(
+                "it is {}, over the limit of {} for a test file",
+                text::size(size),
+                text::size(caps::TEST_FILE_BYTES)
+            );
+            fault(loader, name, message, "make the test smaller".into());
+        }
+    }
+    let mut pairs: Vec<_> = pairs.into_iter().collect();
+    pairs.sort_by(|(a, _), (b, _)| natural_order(a, b));
+    let mut drafts = Vec::with_capacity(pairs.len());
+    for (stem, Pair { input, answer }) in pairs {
+        match (input, answer) {
+            (Some((name, _)), None) if loader.problem.interactor.is_none() => {
+                fault(
+                    loader,
+                    name,
+                    "this input has no answer".into(),
+                    format!("add {FOLDER}{stem}.ans"),
+                );
+            }
+            (None, Some((name, _))) => fault(
+                loader,
+                name,
+                "this answer has no input".into(),
+                format!("add {FOLDER}{stem}.in, or remove the answer"),
+            ),
+            _ => {}
+        }
+        // A faulty pair still counts as a test, so that its group is not also reported as empty.
+        let content = |file: Option<(&str, &Path)>| {
+            file.map_or_else(Content::empty, |(_, path)| Content::File(path.into()))
+        };
+        let test = Test::new(
+            stem.into(),
+            Input::Given(content(input)),
+            Answer::Given(content(answer)),
+            loader.problem.comparison,
+        );
+        drafts.push(Draft {
+            test,
+            group: stem.split_once('/').map(|(group, _)| group.into()),
+            points: None,
+            span: None,
+        });
+    }
+    drafts
+}

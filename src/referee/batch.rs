@@ -1,0 +1,143 @@
+//! Runs a program on a fixed input, and takes its output as it comes.
+
+use super::compare::compare;
+use super::jury::Jury;
+use super::settle::{Intervention, Ruling};
+use super::{Findings, Trial, waiting};
+use crate::build::{Allowance, Program};
+use crate::files::Content;
+use crate::sandbox::{Exit, Run, Sandbox, Station, Stdio};
+use rustix::event::PollFlags;
+use std::fs::File;
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+const LARGE_PIPE_BYTES: usize = 1 << 20;
+/// After this many reads, an output counts as long.
+const LONG_AFTER_READS: u32 = 16;
+const SMALL_READ_BYTES: usize = 2048;
+const GATHERING_TIME: Duration = Duration::from_micros(500);
+
+pub(super) fn run(trial: &Trial, station: &mut Station) -> io::Result<Findings> {
+    let input = trial.input.sealed(trial.problem.raw_inputs)?;
+    let mut output = Output::start(
+        station.sandbox(),
+        trial.program,
+        &trial.test.args,
+        trial.allowance(),
+        Some(&input),
+        trial.limits.output_bytes,
+    )?;
+    let (mut saved, mut mismatch) = (None, None);
+    match trial.checker {
+        Some(checker) => {
+            let mut file = Content::anonymous_file()?;
+            output.copy_to(&mut file)?;
+            saved = Some((checker, Content::seal(file)?));
+        }
+        None => mismatch = compare(trial.test.comparison, &mut trial.answer.open()?, &mut output)?,
+    }
+    let (exit, is_too_long) = output.finish()?;
+    let stderr = trial.program.readable(&exit.log);
+    let intervention = is_too_long.then_some(Intervention::TooMuchOutput);
+    let ruling = match (saved, &mismatch) {
+        (Some(_), _) if trial.ending(&exit, &stderr, intervention).fault().is_some() => {
+            Ruling::None
+        }
+        (Some((checker, saved)), _) => {
+            let sandbox = station.both()?.1;
+            let jury = Jury::seat(trial, "checker", checker, Allowance::JURY, sandbox)?;
+            let exit = jury
+                .spawn(sandbox, Stdio { input: Some(saved.as_fd()), ..Stdio::default() })?
+                .wait()?;
+            jury.ruling(&exit)
+        }
+        (None, Some(mismatch)) => Ruling::Wrong(mismatch.message.clone()),
+        (None, None) => Ruling::RIGHT,
+    };
+    Ok(Findings {
+        exit,
+        stderr,
+        intervention,
+        ruling,
+        difference: mismatch.and_then(|mismatch| mismatch.difference),
+        transcript: Vec::new(),
+    })
+}
+
+/// Runs a program and saves what it prints. Also says whether that was cut off at the limit.
+pub fn capture(
+    sandbox: &mut Sandbox,
+    program: &Program,
+    args: &[String],
+    allowance: Allowance,
+    input: Option<&File>,
+    (target, max_bytes): (&mut dyn Write, u64),
+) -> io::Result<(Exit, bool)> {
+    let mut output = Output::start(sandbox, program, args, allowance, input, max_bytes)?;
+    output.copy_to(target)?;
+    output.finish()
+}
+
+/// A running program's stdout, which ends early if it passes the limit.
+struct Output<'a> {
+    run: Run<'a>,
+    pipe: PipeReader,
+    room: u64,
+    is_too_long: bool,
+    reads: u32,
+    last_was_small: bool,
+}
+
+impl<'a> Output<'a> {
+    fn start(
+        sandbox: &'a mut Sandbox,
+        program: &Program,
+        args: &[String],
+        allowance: Allowance,
+        input: Option<&File>,
+        room: u64,
+    ) -> io::Result<Self> {
+        let (pipe, writer) = io::pipe()?;
+        let command = program.command(sandbox, args, allowance);
+        let stdio =
+            Stdio { input: input.map(AsFd::as_fd), output: Some(writer.as_fd()), error: None };
+        let run = sandbox.spawn(program.view(allowance), command, stdio)?;
+        Ok(Self { run, pipe, room, is_too_long: false, reads: 0, last_was_small: false })
+    }
+
+    fn copy_to(&mut self, target: &mut dyn Write) -> io::Result<()> {
+        io::copy(&mut io::BufReader::with_capacity(64 << 10, self), target).map(drop)
+    }
+
+    /// A wrong output is still read to its end: a crash or a limit would be the better verdict.
+    fn finish(mut self) -> io::Result<(Exit, bool)> {
+        self.copy_to(&mut io::sink())?;
+        let exit = if self.is_too_long { self.run.stop()? } else { self.run.wait()? };
+        Ok((exit, self.is_too_long))
+    }
+}
+
+impl Read for Output<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.is_too_long {
+            return Ok(0);
+        }
+        self.reads = self.reads.saturating_add(1);
+        if self.reads == LONG_AFTER_READS {
+            // Refused if the user has many large pipes already, which only costs speed.
+            let _ = rustix::pipe::fcntl_setpipe_size(&self.pipe, LARGE_PIPE_BYTES);
+        }
+        if self.reads > LONG_AFTER_READS && self.last_was_small {
+            // Waking a reader costs the writer CPU time. A program that flushes every line would
+            // pay that for each, so its output is left to gather, unless it ends meanwhile.
+            waiting::ready(&[Some((self.run.as_fd(), PollFlags::IN))], GATHERING_TIME)?;
+        }
+        let length = self.pipe.read(buffer)?;
+        self.last_was_small = length < buffer.len().min(SMALL_READ_BYTES);
+        self.is_too_long = length as u64 > self.room;
+        self.room = self.room.saturating_sub(length as u64);
+        Ok(length)
+    }
+}

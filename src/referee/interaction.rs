@@ -1,0 +1,225 @@
+//! Runs a submission against an interactor.
+//!
+//! Which of the two ends first is a race, so the verdict does not rest on it. The interactor is
+//! kept from seeing the end of its input until the submission has ended well. If it rejects, it
+//! has therefore rejected something that was said, and the verdict is WA whatever came after. If
+//! the submission fails and the interactor then waits for more, that failure is the verdict.
+
+use super::channel::Channel;
+use super::jury::{ACCEPT, Jury};
+use super::settle::{Intervention, Ruling};
+use super::transcript::Transcript;
+use super::waiting::{self, Backoff};
+use super::{Findings, Trial};
+use crate::build::{Allowance, Program};
+use crate::report::Speaker;
+use crate::sandbox::{Activity, Exit, Run, Station, Stdio};
+use crate::text;
+use rustix::event::PollFlags;
+use std::io;
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+/// Where the system does not tell what the interactor waits for, it is given this long to reject.
+const BLIND_PATIENCE: Duration = Duration::from_secs(1);
+
+pub(super) fn run(
+    trial: &Trial,
+    interactor: &Program,
+    station: &mut Station,
+) -> io::Result<Findings> {
+    let (own_sandbox, jury_sandbox) = station.both()?;
+    let own = trial.allowance();
+    // The interactor pays for its half of each exchange, and lives as long as the submission.
+    let theirs = Allowance {
+        cpu: Allowance::JURY.cpu + own.cpu,
+        wall: Allowance::JURY.wall + own.wall + own.cpu,
+        ..Allowance::JURY
+    };
+    let jury = Jury::seat(trial, "interactor", interactor, theirs, jury_sandbox)?;
+    let (questions, question_mouth) = Channel::open(Speaker::Submission, trial.wants_transcript)?;
+    let (mut replies, reply_mouth) = Channel::open(Speaker::Interactor, trial.wants_transcript)?;
+    replies.release();
+
+    // Time spent waiting for the interactor is not the submission's, so idleness is judged here.
+    let command = trial.program.command(
+        own_sandbox,
+        &trial.test.args,
+        Allowance { wall: theirs.wall * 20, ..own },
+    );
+    let mut exchange = Exchange {
+        trial,
+        interactor: jury.spawn(
+            jury_sandbox,
+            Stdio { input: Some(questions.ear()), output: Some(reply_mouth.as_fd()), error: None },
+        )?,
+        submission: own_sandbox.spawn(
+            trial.program.view(own),
+            command,
+            Stdio { input: Some(replies.ear()), output: Some(question_mouth.as_fd()), error: None },
+        )?,
+        questions,
+        replies,
+        transcript: Transcript::default(),
+        intervention: None,
+        idle: Duration::ZERO,
+    };
+    drop((question_mouth, reply_mouth));
+    exchange.follow()?;
+    let (exit, jury_exit) = (exchange.submission.stop()?, exchange.interactor.stop()?);
+    while exchange.pump(Duration::ZERO)? {}
+    let Exchange { intervention, transcript, .. } = exchange;
+
+    let ruling = match jury.ruling(&jury_exit) {
+        Ruling::Wrong(message) => Ruling::RejectedFirst(message),
+        other => other,
+    };
+    let stderr = trial.program.readable(&exit.log);
+    Ok(Findings {
+        exit,
+        stderr,
+        intervention,
+        ruling,
+        difference: None,
+        transcript: transcript.finish(),
+    })
+}
+
+struct Exchange<'a> {
+    trial: &'a Trial<'a>,
+    submission: Run<'a>,
+    interactor: Run<'a>,
+    questions: Channel,
+    replies: Channel,
+    transcript: Transcript,
+    intervention: Option<Intervention>,
+    idle: Duration,
+}
+
+impl Exchange<'_> {
+    /// Returns when the verdict no longer depends on what either side does.
+    fn follow(&mut self) -> io::Result<()> {
+        let mut backoff = Backoff::new(Duration::from_millis(2), Duration::from_millis(25));
+        let (mut last_look, mut pause) = (Instant::now(), backoff.next());
+        loop {
+            self.pump(pause.saturating_sub(last_look.elapsed()))?;
+            let has_failed = self.submission.exit().map(|exit| self.has_failed(exit));
+            match (has_failed, self.interactor.exit()) {
+                (Some(_), Some(_)) => return Ok(()),
+                (None, Some(exit)) if exit.cause != ACCEPT => return Ok(()),
+                (None, Some(_)) => self.questions.reader_has_gone(),
+                (Some(has_failed), None) => {
+                    self.replies.reader_has_gone();
+                    if !has_failed {
+                        self.questions.release();
+                    }
+                }
+                (None, None) => {}
+            }
+            if self.questions.unread_bytes > self.trial.limits.output_bytes {
+                self.intervention = Some(Intervention::TooMuchOutput);
+                return Ok(());
+            }
+            if last_look.elapsed() >= pause {
+                let is_over = match has_failed {
+                    Some(true) => self.interactor_wants_more(pause)?,
+                    Some(false) => false,
+                    None => self.is_stuck(pause)?,
+                };
+                if is_over {
+                    return Ok(());
+                }
+                (last_look, pause) = (Instant::now(), backoff.next());
+            }
+        }
+    }
+
+    fn has_failed(&self, exit: &Exit) -> bool {
+        self.trial.ending(exit, &text::printable(&exit.log), None).fault().is_some()
+    }
+
+    /// Waits for something to happen and deals with it. Says whether anything did.
+    fn pump(&mut self, patience: Duration) -> io::Result<bool> {
+        let runs = [&self.submission, &self.interactor]
+            .map(|run| run.exit().is_none().then(|| (run.as_fd(), PollFlags::IN)));
+        let ready = waiting::ready(
+            &[runs, self.questions.sources(), self.replies.sources()].concat(),
+            patience,
+        )?;
+        for (run, _) in [&mut self.submission, &mut self.interactor]
+            .into_iter()
+            .zip(&ready)
+            .filter(|(_, ready)| **ready)
+        {
+            run.wait()?;
+        }
+        for (channel, ready) in
+            [&mut self.questions, &mut self.replies].into_iter().zip(ready[2..].chunks(2))
+        {
+            if ready[0] {
+                channel.relay(&mut self.transcript)?;
+            }
+            if ready[1] {
+                channel.drain()?;
+            }
+        }
+        Ok(ready.contains(&true))
+    }
+
+    /// Whether the interactor has read all that a failed submission said, and not rejected it.
+    fn interactor_wants_more(&mut self, since_last_look: Duration) -> io::Result<bool> {
+        if self.pump(Duration::ZERO)? {
+            return Ok(false);
+        }
+        Ok(match self.interactor.look()? {
+            Activity::Blocked { reading, .. } => reading,
+            Activity::PartlyReading => true,
+            Activity::Unknown => {
+                self.idle += since_last_look;
+                self.idle > BLIND_PATIENCE
+            }
+            _ => false,
+        })
+    }
+
+    fn is_stuck(&mut self, since_last_look: Duration) -> io::Result<bool> {
+        use Activity::*;
+        let own = self.submission.look()?;
+        if matches!(own, Running | Ended) {
+            return Ok(false);
+        }
+        let theirs = self.interactor.look()?;
+        let stall = match (own, theirs) {
+            (Blocked { reading: false, .. }, _) => Intervention::NotReading,
+            (Blocked { .. } | PartlyReading, Blocked { .. } | PartlyReading)
+            | (Unknown, Unknown) => Intervention::BothReading,
+            _ => Intervention::Idle,
+        };
+        let both_wait = own != Asleep && !matches!(theirs, Running | Asleep | Ended);
+        // The submission may have closed its output, and be waiting for the answer to that.
+        if both_wait
+            && stall == Intervention::BothReading
+            && self.confirms(own, theirs)?
+            && self.questions.release()
+        {
+            return Ok(false);
+        }
+        let is_stuck = match (own, theirs) {
+            (Blocked { .. }, Blocked { .. }) => self.confirms(own, theirs)?,
+            _ if own == Asleep || both_wait || theirs == Ended => {
+                self.idle += since_last_look;
+                self.idle > self.trial.limits.wall_time()
+            }
+            _ => false,
+        };
+        self.intervention = is_stuck.then_some(stall);
+        Ok(is_stuck)
+    }
+
+    /// The two were looked at in turn. They waited at the same moment if neither has run since.
+    fn confirms(&mut self, own: Activity, theirs: Activity) -> io::Result<bool> {
+        Ok(!self.pump(Duration::ZERO)?
+            && self.submission.look()? == own
+            && self.interactor.look()? == theirs)
+    }
+}

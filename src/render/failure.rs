@@ -1,0 +1,72 @@
+//! Shows why one test failed: its input, what was said, and the first difference.
+
+use super::indent;
+use super::style::{BAD, BOLD, FAINT, GOOD, TYPED, of_verdict, paint};
+use crate::report::{Difference, Evidence, Speaker, TestReport, Utterance};
+use crate::text::{one_line, printable};
+use similar::{ChangeTag, TextDiff};
+
+pub fn details(test: &TestReport) -> String {
+    let outcome = &test.outcome;
+    let verdict = paint(of_verdict(outcome.verdict, true).bold(), outcome.verdict.in_words());
+    let mut text = format!(
+        "{}: {verdict}\n{}",
+        paint(BOLD, one_line(&test.name)),
+        indent(&printable(&outcome.message), 2)
+    );
+    if let Some(evidence) = &outcome.evidence {
+        text += &indent(&sections(evidence), 2);
+    }
+    text
+}
+
+fn sections(evidence: &Evidence) -> String {
+    let quoted = |arg: &String| shlex::try_quote(arg).map_or_else(|_| arg.clone(), Into::into);
+    let sections = [
+        ("Arguments:", evidence.args.iter().map(quoted).collect::<Vec<_>>().join(" ")),
+        ("Input:", evidence.input.clone()),
+        ("Transcript:", transcript(&evidence.transcript)),
+        (
+            "Difference (- expected, + found):",
+            evidence.difference.as_ref().map(difference).unwrap_or_default(),
+        ),
+        ("End of stderr:", evidence.stderr.clone()),
+        ("Hint:", evidence.hint.clone().unwrap_or_default()),
+    ];
+    let filled = sections.iter().filter(|(_, body)| !body.is_empty());
+    filled.map(|(title, body)| format!("{}\n{}", paint(FAINT, title), indent(body, 2))).collect()
+}
+
+/// A dialogue is shown as it is written in a package, and an interaction line by line.
+fn transcript(utterances: &[Utterance]) -> String {
+    let is_interaction = utterances.iter().any(|utterance| utterance.from == Speaker::Interactor);
+    let shown = |Utterance { from, text }: &Utterance| {
+        let line = text.trim_end_matches('\n');
+        match from {
+            Speaker::Submission if is_interaction => format!("submission: {line}\n"),
+            Speaker::Submission => text.clone(),
+            Speaker::Interactor => paint(TYPED, format!("interactor: {line}")) + "\n",
+            Speaker::Keyboard => paint(TYPED, format!("<<{line}>>")) + "\n",
+            Speaker::Omitted => paint(FAINT, line) + "\n",
+        }
+    };
+    utterances.iter().map(shown).collect()
+}
+
+fn difference(Difference { expected, actual }: &Difference) -> String {
+    let diff = TextDiff::from_lines(expected, actual);
+    let line = |change: similar::Change<&str>| {
+        let text = change.value().trim_end_matches('\n');
+        let visible = text.trim_end_matches(' ');
+        let mut shown = visible.replace('\t', "→") + &"·".repeat(text.len() - visible.len());
+        if change.missing_newline() {
+            shown += " (no newline)";
+        }
+        match change.tag() {
+            ChangeTag::Equal => format!("  {text}\n"),
+            ChangeTag::Delete => paint(GOOD, format!("- {shown}")) + "\n",
+            ChangeTag::Insert => paint(BAD, format!("+ {shown}")) + "\n",
+        }
+    };
+    diff.iter_all_changes().map(line).collect()
+}

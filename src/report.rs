@@ -1,0 +1,233 @@
+//! Verdicts, outcomes and events. Their serialised form is the `--json` report.
+
+use crate::sandbox::Isolation;
+use serde::{Deserialize, Serialize, Serializer};
+use std::fmt;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    #[serde(rename = "AC")]
+    Accepted,
+    #[serde(rename = "WA")]
+    WrongAnswer,
+    #[serde(rename = "TLE")]
+    TimeLimit,
+    #[serde(rename = "MLE")]
+    MemoryLimit,
+    #[serde(rename = "OLE")]
+    OutputLimit,
+    #[serde(rename = "RE")]
+    RunTimeError,
+    #[serde(rename = "CE")]
+    CompileError,
+    #[serde(rename = "JE")]
+    JudgeError,
+    #[default]
+    #[serde(rename = "SKIP")]
+    Skipped,
+}
+
+impl Verdict {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Accepted | Self::Skipped)
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::WrongAnswer => "wrong answer",
+            Self::TimeLimit => "time limit exceeded",
+            Self::MemoryLimit => "memory limit exceeded",
+            Self::OutputLimit => "output limit exceeded",
+            Self::RunTimeError => "run-time error",
+            Self::CompileError => "compile error",
+            Self::JudgeError => "judge error",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+/// The same short code as in JSON.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What became of one test.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    #[serde(rename = "cpu_ms", serialize_with = "milliseconds")]
+    pub cpu: Duration,
+    #[serde(rename = "wall_ms", serialize_with = "milliseconds")]
+    pub wall: Duration,
+    pub memory_kib: u64,
+    #[serde(serialize_with = "optional_number")]
+    pub measure: Option<f64>,
+    /// From 0 to 1.
+    #[serde(serialize_with = "number")]
+    pub credit: f64,
+    pub message: String,
+    #[serde(flatten)]
+    pub evidence: Option<Box<Evidence>>,
+    /// It ran out of CPU time, and might not have on a quieter machine.
+    #[serde(skip)]
+    pub is_close_call: bool,
+}
+
+impl Outcome {
+    pub fn failed(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, message: message.into(), ..Self::default() }
+    }
+}
+
+/// What helps to understand a failure. All of it is bounded in size, and safe to print.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Evidence {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub input: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub transcript: Vec<Utterance>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+/// A few lines of each side around the first difference.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Difference {
+    pub expected: String,
+    pub actual: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Utterance {
+    pub from: Speaker,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Speaker {
+    Submission,
+    Interactor,
+    Keyboard,
+    /// Marks where a long transcript was cut.
+    Omitted,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TestReport {
+    pub name: String,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct GroupReport {
+    pub name: String,
+    pub verdict: Verdict,
+    #[serde(serialize_with = "number")]
+    pub score: f64,
+    #[serde(serialize_with = "number")]
+    pub max_score: f64,
+    /// A group that it needs, and that was not accepted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<String>,
+    /// Its tests, by their places in the report.
+    #[serde(skip)]
+    pub tests: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct BuildReport {
+    pub ok: bool,
+    pub log: String,
+}
+
+/// Why a submission has no verdict.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    Unusable,
+    LanguageMissing,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub problem: String,
+    pub submission: String,
+    pub language: Option<String>,
+    pub isolation: Isolation,
+    pub verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(skip)]
+    pub obstacle: Option<Obstacle>,
+    #[serde(serialize_with = "number")]
+    pub score: f64,
+    #[serde(serialize_with = "number")]
+    pub max_score: f64,
+    /// What the tests' measures count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measure_name: Option<String>,
+    pub build: BuildReport,
+    pub groups: Vec<GroupReport>,
+    pub tests: Vec<TestReport>,
+}
+
+impl Report {
+    pub fn first_failure(&self) -> Option<&TestReport> {
+        self.tests.iter().find(|test| test.outcome.verdict.is_failure())
+    }
+
+    pub fn has_full_marks(&self) -> bool {
+        self.verdict == Some(Verdict::Accepted) && self.score >= self.max_score
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Some(Verdict::JudgeError)
+            || self.tests.iter().any(|test| test.outcome.verdict == Verdict::JudgeError)
+    }
+}
+
+/// What happens while submissions are judged. Each is known by its place in the batch.
+pub enum Event<'a> {
+    Building {
+        submission: &'a str,
+    },
+    /// That many of the submission's tests are settled.
+    Progress {
+        submission: &'a str,
+        settled: usize,
+        total: usize,
+    },
+    /// Reports come in the batch's order.
+    Finished(usize, Box<Report>),
+}
+
+/// A whole number is written without a fraction.
+fn number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if value.fract() == 0.0 && value.abs() < 9e15 {
+        serializer.serialize_i64(*value as i64)
+    } else {
+        serializer.serialize_f64(*value)
+    }
+}
+
+fn optional_number<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    match value {
+        Some(value) => number(value, serializer),
+        None => serializer.serialize_none(),
+    }
+}
+
+fn milliseconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(time.as_micros() as f64 / 1e3)
+}

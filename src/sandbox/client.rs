@@ -1,0 +1,243 @@
+//! The judge's side of one sandbox.
+
+use super::wire::{self, Reply, Request, Setup};
+use super::{Activity, Attempt, Command, Exit, Folder, HELPER_FLAG, View, pool};
+use rustix::event::{EventfdFlags, eventfd};
+use std::cell::Cell;
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process;
+use std::sync::{Arc, Mutex};
+
+/// Stops, from any thread, the runs of the sandboxes that share it, until it is cleared.
+#[derive(Clone)]
+pub struct Cancel(Arc<OwnedFd>);
+
+impl Cancel {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self(Arc::new(eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?)))
+    }
+
+    pub fn raise(&self) {
+        // Fails only when the counter is full, and then it is raised already.
+        let _ = rustix::io::write(&self.0, &1u64.to_ne_bytes());
+    }
+
+    pub fn clear(&self) {
+        // Fails only when it was not raised.
+        let _ = rustix::io::read(&self.0, &mut [0; 8]);
+    }
+}
+
+/// A helper process and the socket to it.
+pub(super) struct Link {
+    socket: UnixStream,
+    process: Mutex<process::Child>,
+}
+
+impl Link {
+    pub(super) fn hang_up(&self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+    }
+
+    /// Returns once the helper has ended its run and removed what it made.
+    pub(super) fn join(&self) {
+        self.hang_up();
+        if let Ok(mut process) = self.process.lock() {
+            let _ = process.wait();
+        }
+    }
+}
+
+/// A command's standard streams. Without one, input is empty and output goes to [`Exit::log`].
+#[derive(Clone, Copy, Default)]
+pub struct Stdio<'a> {
+    pub input: Option<BorrowedFd<'a>>,
+    pub output: Option<BorrowedFd<'a>>,
+    pub error: Option<BorrowedFd<'a>>,
+}
+
+pub struct Sandbox {
+    link: Arc<Link>,
+    work_path: String,
+    view: Option<View>,
+    alive: Cell<bool>,
+}
+
+impl Sandbox {
+    pub(super) fn start(setup: &Setup, cancel: &Cancel) -> io::Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let link = pool::enlist(|| {
+            let process = process::Command::new("/proc/self/exe")
+                .arg0("juiz")
+                .arg(HELPER_FLAG)
+                .env_clear()
+                .stdin(OwnedFd::from(theirs))
+                .stdout(process::Stdio::null())
+                .stderr(process::Stdio::null())
+                // Ctrl-C goes to the judge alone, which then ends its helpers in good order.
+                .process_group(0)
+                .spawn()
+                .attempting("start the sandbox helper (is /proc mounted?)")?;
+            Ok(Link { socket, process: Mutex::new(process) })
+        })?;
+        let mut sandbox =
+            Self { link, work_path: String::new(), view: None, alive: Cell::new(true) };
+        sandbox.send(setup, &[cancel.0.as_fd()])?;
+        match sandbox.receive()?.0 {
+            Reply::Ready { work_path } => sandbox.work_path = work_path,
+            _ => return Err(out_of_step()),
+        }
+        Ok(sandbox)
+    }
+
+    pub(super) fn is_alive(&self) -> bool {
+        self.alive.get()
+    }
+
+    pub(super) fn hang_up(&self) {
+        self.link.hang_up();
+    }
+
+    fn lost(&self, error: io::Error) -> io::Error {
+        pool::halt_if_shut_down();
+        self.alive.set(false);
+        io::Error::other(format!("the sandbox helper ended unexpectedly ({error})"))
+    }
+
+    /// The work folder, as a command sees it.
+    pub fn work_path(&self) -> &str {
+        &self.work_path
+    }
+
+    /// Makes a fresh work folder to fill before, and read after, [`Self::spawn_in`].
+    /// What the judge puts there, `extra_bytes`, is not counted against the command.
+    pub fn open_folder(&mut self, view: &View, extra_bytes: u64) -> io::Result<Folder> {
+        self.set_view(view)?;
+        self.send(&Request::OpenFolder { extra_bytes }, &[])?;
+        let (reply, mut fds) = self.receive()?;
+        match (reply, fds.pop()) {
+            (Reply::Folder { owner }, Some(fd)) => Ok(Folder::new(fd, owner)),
+            _ => Err(out_of_step()),
+        }
+    }
+
+    /// Starts a command in an empty work folder that ends with it.
+    pub fn spawn(&mut self, view: &View, command: Command, stdio: Stdio) -> io::Result<Run<'_>> {
+        self.set_view(view)?;
+        self.start_run(command, stdio, false)
+    }
+
+    /// Starts a command in the folder that was opened last, with that folder's view.
+    pub fn spawn_in(&mut self, _: &Folder, command: Command, stdio: Stdio) -> io::Result<Run<'_>> {
+        self.start_run(command, stdio, true)
+    }
+
+    fn start_run(
+        &self,
+        command: Command,
+        stdio: Stdio,
+        in_open_folder: bool,
+    ) -> io::Result<Run<'_>> {
+        let streams = [stdio.input, stdio.output, stdio.error];
+        let fds: Vec<_> = streams.into_iter().flatten().collect();
+        let streams = streams.map(|stream| stream.is_some());
+        self.send(&Request::Start { command, streams, in_open_folder }, &fds)?;
+        Ok(Run { sandbox: self, exit: None, over: false })
+    }
+
+    fn set_view(&mut self, view: &View) -> io::Result<()> {
+        if self.view.as_ref() != Some(view) {
+            self.send(&Request::SetView(view.clone()), &[])?;
+            self.view = Some(view.clone());
+        }
+        Ok(())
+    }
+
+    fn send(&self, message: &impl serde::Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+        wire::send(&self.link.socket, message, fds).map_err(|error| self.lost(error))
+    }
+
+    fn receive(&self) -> io::Result<(Reply, Vec<OwnedFd>)> {
+        match wire::receive(&self.link.socket).map_err(|error| self.lost(error))? {
+            (Reply::Failed(reason), _) => Err(io::Error::other(reason)),
+            reply => Ok(reply),
+        }
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        self.link.join();
+    }
+}
+
+fn out_of_step() -> io::Error {
+    io::Error::other("the sandbox helper gave an unexpected reply")
+}
+
+/// A running command. Its descriptor turns readable when it ends; dropping it ends it.
+pub struct Run<'a> {
+    sandbox: &'a Sandbox,
+    exit: Option<Exit>,
+    over: bool,
+}
+
+impl Run<'_> {
+    /// The exit, if it has been received.
+    pub fn exit(&self) -> Option<&Exit> {
+        self.exit.as_ref()
+    }
+
+    pub fn look(&mut self) -> io::Result<Activity> {
+        if self.over {
+            return Ok(Activity::Ended);
+        }
+        self.sandbox.send(&Request::Look, &[])?;
+        self.next_reply()
+    }
+
+    pub fn wait(&mut self) -> io::Result<Exit> {
+        while !self.over {
+            self.next_reply()?;
+        }
+        self.exit.clone().ok_or_else(out_of_step)
+    }
+
+    /// Ends it now. If it had ended by itself, that is the exit returned.
+    pub fn stop(&mut self) -> io::Result<Exit> {
+        if !self.over {
+            self.sandbox.send(&Request::Stop, &[])?;
+        }
+        self.wait()
+    }
+
+    fn next_reply(&mut self) -> io::Result<Activity> {
+        let reply = self.sandbox.receive().map(|(reply, _)| reply);
+        if let Ok(Reply::Activity(activity)) = reply {
+            return Ok(activity);
+        }
+        self.over = true;
+        let Reply::Exit(exit) = reply? else { return Err(out_of_step()) };
+        self.exit = Some(exit);
+        Ok(Activity::Ended)
+    }
+}
+
+impl AsFd for Run<'_> {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.sandbox.link.socket.as_fd()
+    }
+}
+
+impl Drop for Run<'_> {
+    fn drop(&mut self) {
+        if !self.over {
+            // An error here means a dead helper, which the sandbox's next use reports.
+            let _ = self.stop();
+        }
+    }
+}

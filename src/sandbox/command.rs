@@ -1,0 +1,120 @@
+//! What is asked of a sandbox, and what comes back.
+
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Isolation {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl Isolation {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        }
+    }
+
+    /// Where a command sees [`View::program`].
+    pub fn program_path(self, folder: &std::path::Path) -> String {
+        match self {
+            Self::Namespaces => super::helper::PROGRAM_PATH.into(),
+            _ => folder.to_string_lossy().into_owned(),
+        }
+    }
+}
+
+/// The files that a command may read. Besides these it has only its work folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    /// Shown read-only at their own paths. Those that do not exist are left out.
+    pub exposed: Vec<String>,
+    /// Real paths that stay out of sight even if they lie beneath an exposed folder.
+    pub hidden: Vec<OsString>,
+    /// A folder shown read-only at [`Isolation::program_path`].
+    pub program: Option<OsString>,
+    /// How much may be written to the work folder.
+    pub disk_bytes: u64,
+}
+
+/// Which system calls a command may make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Profile {
+    /// Threads, but no new processes.
+    OneProcess,
+    /// May start processes; the whole tree is metered and ended.
+    Processes,
+    /// As `Processes`, and calls that compilers insist on (locks, `chmod`) never fail.
+    Tool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Stretched while the command is runnable, so that a busy machine does not look like a hang.
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    /// Threads, in all processes together.
+    pub threads: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the path of the executable.
+    pub args: Vec<String>,
+    /// `NAME=value`: the whole environment.
+    pub env: Vec<String>,
+    pub profile: Profile,
+    pub limits: Limits,
+    /// Name prefixes of a runtime's own threads, whose timers say nothing about the program.
+    pub housekeeping_threads: Vec<String>,
+}
+
+/// Why a command ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    Exited(i32),
+    Signalled(i32),
+    CpuLimit,
+    WallLimit,
+    MemoryLimit,
+    DiskLimit,
+    ThreadLimit,
+    /// The judge ended it.
+    Stopped,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exit {
+    pub cause: Cause,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    /// The start and the end of whatever output was not sent elsewhere.
+    pub log: Vec<u8>,
+}
+
+/// What a running command is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Activity {
+    Running,
+    /// Only its standard streams can wake it: it waits on an empty input, or else on a full
+    /// output. If two looks show the same `cpu`, it did not run between them.
+    Blocked {
+        reading: bool,
+        cpu: Duration,
+    },
+    /// One thread waits on the empty input, but a timer may wake another.
+    PartlyReading,
+    /// It waits for something else.
+    Asleep,
+    /// It waits, and this system does not tell for what.
+    Unknown,
+    Ended,
+}

@@ -1,0 +1,91 @@
+//! Confinement to a view without mounts.
+
+use super::paths::{DEVICES, Layout};
+use crate::sandbox::{Attempt, View};
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetStatus, Scope,
+};
+use rustix::fs::{Mode, OFlags};
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+
+/// The newest version that these rules were written for. Older kernels enforce what they know,
+/// and the system call filter refuses the rest.
+const RULES: ABI = ABI::V6;
+
+/// The kernel's Landlock version.
+pub fn version() -> io::Result<i64> {
+    const ASK_VERSION: libc::c_uint = 1;
+    // SAFETY: with this flag the call reads no memory.
+    match unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) } {
+        ..=0 => Err(io::Error::last_os_error()).attempting("use Landlock"),
+        version => Ok(version),
+    }
+}
+
+/// Whether that version keeps signals within the sandbox.
+pub fn scopes_signals(version: i64) -> bool {
+    version >= 6
+}
+
+/// A view's paths, opened once for all of its runs.
+#[derive(Default)]
+pub struct Grants(Vec<(OwnedFd, BitFlags<AccessFs>)>);
+
+impl Grants {
+    pub fn of(view: &View) -> Self {
+        let mut readable = Layout::of(view).whole_trees();
+        readable.extend(view.program.iter().map(Into::into));
+        let read = readable.iter().map(|path| (path.as_path(), AccessFs::from_read(RULES)));
+        let devices = DEVICES.iter().map(|path| (Path::new(path), stream_access()));
+        Self(
+            read.chain(devices)
+                .filter_map(|(path, access)| Some((open(path).ok()?, access)))
+                .collect(),
+        )
+    }
+
+    /// The rules for one run. A terminal among its streams may be opened again by name.
+    pub fn rules(&self, work: &Path, streams: &[BorrowedFd]) -> io::Result<RulesetCreated> {
+        let work = open(work)?;
+        let special_files = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock;
+        let terminals = streams.iter().filter(|stream| rustix::termios::isatty(stream));
+        let mut grants = self
+            .0
+            .iter()
+            .map(|(fd, access)| (fd.as_fd(), *access))
+            .chain([(work.as_fd(), AccessFs::from_all(RULES) & !special_files)])
+            .chain(terminals.map(|terminal| (*terminal, stream_access())));
+        Ruleset::default()
+            .handle_access(AccessFs::from_all(RULES))
+            .and_then(|rules| rules.handle_access(AccessNet::from_all(RULES)))
+            .and_then(|rules| rules.scope(Scope::from_all(RULES)))
+            .and_then(Ruleset::create)
+            .and_then(|rules| {
+                grants.try_fold(rules, |rules, (fd, access)| {
+                    rules.add_rule(PathBeneath::new(fd, access))
+                })
+            })
+            .map_err(io::Error::other)
+    }
+}
+
+/// Confines the calling process, which may also read its own `/proc` entries.
+pub fn enforce(rules: RulesetCreated) -> rustix::io::Result<()> {
+    let own =
+        PathBeneath::new(open("/proc/self".as_ref())?, AccessFs::ReadFile | AccessFs::ReadDir);
+    match rules.add_rule(own).and_then(RulesetCreated::restrict_self) {
+        Ok(status) if status.ruleset != RulesetStatus::NotEnforced => Ok(()),
+        _ => Err(rustix::io::Errno::NOTSUP),
+    }
+}
+
+fn stream_access() -> BitFlags<AccessFs> {
+    AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev
+}
+
+fn open(path: &Path) -> rustix::io::Result<OwnedFd> {
+    rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())
+}

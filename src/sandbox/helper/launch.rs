@@ -1,0 +1,140 @@
+//! Starts a command: the steps between `clone` and `execve`.
+
+use super::identity::Identity;
+use super::seccomp::Filter;
+use crate::sandbox::Attempt;
+use ::landlock::RulesetCreated;
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::os::fd::BorrowedFd;
+use std::path::Path;
+use std::{io, mem, ptr};
+
+const STACK_BYTES: usize = 256 << 10;
+
+pub struct Launch<'a> {
+    pub streams: [BorrowedFd<'a>; 3],
+    pub root: Option<&'a str>,
+    pub work: &'a Path,
+    pub resources: Vec<(Resource, u64)>,
+    pub identity: Identity,
+    pub rules: Option<RulesetCreated>,
+    pub filter: Option<&'a mut Filter>,
+}
+
+type Failure = (&'static str, Errno);
+
+struct Child<'a, 'b> {
+    launch: &'a mut Launch<'b>,
+    /// Null-terminated arrays for `execve`. With no arguments, the child only tries the set-up.
+    args: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    failure: Option<Failure>,
+}
+
+impl Launch<'_> {
+    /// Returns once the child has become the command. The child borrows this process's memory
+    /// until then, as after `vfork`, which spares copying page tables for each run.
+    pub fn start(mut self, args: &[String], env: &[String]) -> io::Result<Pid> {
+        let strings = |list: &[String]| {
+            list.iter().map(|text| CString::new(text.as_str())).collect::<Result<Vec<_>, _>>()
+        };
+        let pointers =
+            |list: &[CString]| list.iter().map(|text| text.as_ptr()).chain([ptr::null()]).collect();
+        let (c_args, c_env) = (strings(args)?, strings(env)?);
+        let mut child = Child {
+            launch: &mut self,
+            args: pointers(&c_args),
+            env: pointers(&c_env),
+            failure: None,
+        };
+        let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / size_of::<u128>());
+        let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // SAFETY: this process has one thread and no signal handlers, and is suspended until the
+        // child calls `execve` or exits, so the child has sole use of `child` and of the heap.
+        // `top` is the aligned end of a stack that outlives the call.
+        let pid = unsafe { libc::clone(enter, top.cast(), flags, (&raw mut child).cast()) };
+        let pid = Pid::from_raw(pid.max(0))
+            .ok_or_else(io::Error::last_os_error)
+            .attempting("start a process")?;
+        let Some((step, errno)) = child.failure else { return Ok(pid) };
+        process::waitpid(Some(pid), WaitOptions::empty())?;
+        Err(errno).attempting(step.replace("{}", args.first().map_or("", String::as_str)))
+    }
+
+    fn confine(&mut self) -> Result<(), Failure> {
+        let step = |name| move |errno| (name, errno);
+        process::setpgid(None, None).map_err(step("make a process group"))?;
+        rustix::stdio::dup2_stdin(self.streams[0])
+            .and_then(|()| rustix::stdio::dup2_stdout(self.streams[1]))
+            .and_then(|()| rustix::stdio::dup2_stderr(self.streams[2]))
+            .map_err(step("connect the standard streams"))?;
+        // When memory runs out, the command must be what is killed. This is only a preference.
+        let _ = rustix::fs::open(
+            c"/proc/self/oom_score_adj",
+            OFlags::WRONLY | OFlags::CLOEXEC,
+            Mode::empty(),
+        )
+        .and_then(|file| rustix::io::write(file, b"1000"));
+        self.root.map_or(Ok(()), process::chroot).map_err(step("enter the sandbox's root"))?;
+        process::chdir(self.work).map_err(step("enter the work folder"))?;
+        self.identity.assume().map_err(step("give up privileges"))?;
+        // After the change of user, which would otherwise check the process limit and clear this.
+        process::set_parent_process_death_signal(Some(Signal::KILL))
+            .map_err(step("tie the command to its warden"))?;
+        for &(resource, value) in &self.resources {
+            let value =
+                Some(process::getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
+            process::setrlimit(resource, Rlimit { current: value, maximum: value })
+                .map_err(step("set a limit"))?;
+        }
+        self.rules
+            .take()
+            .map_or(Ok(()), super::landlock::enforce)
+            .map_err(step("enforce Landlock rules"))?;
+        set_blocked_signals(&[]);
+        self.filter
+            .as_mut()
+            .map_or(Ok(()), |filter| filter.install())
+            .map_err(step("install a seccomp filter"))
+    }
+}
+
+extern "C" fn enter(child: *mut c_void) -> c_int {
+    // SAFETY: `start` passed its `Child`, and does not touch it until this process is done with it.
+    let child = unsafe { &mut *child.cast::<Child>() };
+    child.failure = child.launch.confine().err();
+    if child.failure.is_none() && !child.args[0].is_null() {
+        // SAFETY: both arrays end in null, and point at strings that `start` keeps alive.
+        unsafe { libc::execve(child.args[0], child.args.as_ptr(), child.env.as_ptr()) };
+        child.failure =
+            Errno::from_io_error(&io::Error::last_os_error()).map(|errno| ("run {}", errno));
+    }
+    0
+}
+
+/// Gives every signal its default action: an ignored one would stay ignored in commands.
+/// The helper's own writes are to sockets with `MSG_NOSIGNAL`, or to a child that waits for them.
+pub fn reset_signals() {
+    for signal in 1..32 {
+        // SAFETY: the default action runs no code of ours.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+    set_blocked_signals(&[libc::SIGPIPE]);
+}
+
+/// Blocks exactly these signals, and returns them as a set.
+pub fn set_blocked_signals(signals: &[c_int]) -> libc::sigset_t {
+    // SAFETY: all zeros is a valid, empty set, and each call gets a pointer to it.
+    unsafe {
+        let mut set = mem::zeroed();
+        for signal in signals {
+            libc::sigaddset(&mut set, *signal);
+        }
+        libc::sigprocmask(libc::SIG_SETMASK, &set, ptr::null_mut());
+        set
+    }
+}

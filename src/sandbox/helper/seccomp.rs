@@ -1,0 +1,146 @@
+//! Compiles a table of system calls into a seccomp filter.
+//!
+//! `seccompiler` is not used because a filter of its making has one action for all of its rules and
+//! kills on a foreign ABI, and here every refusal is an error with a number of its own.
+
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W,
+    sock_filter,
+};
+use rustix::io::Errno;
+use std::collections::BTreeMap;
+
+#[cfg(target_arch = "x86_64")]
+const NATIVE_ABI: u32 = 0xC000_003E;
+#[cfg(target_arch = "aarch64")]
+const NATIVE_ABI: u32 = 0xC000_00B7;
+
+/// Offsets in `struct seccomp_data`. Arguments are 64 bits wide, low half first.
+const NUMBER: u32 = 0;
+const ABI: u32 = 4;
+const ARGUMENTS: u32 = 16;
+
+/// Calls from here on are recent enough that libraries fall back when they are "not implemented".
+const FIRST_RECENT_CALL: u32 = 424;
+
+/// Stand-ins, in a rule, for the filtered process's id and for its negation.
+pub const OWN_PID: u32 = 0x7fff_fff0;
+pub const OWN_GROUP: u32 = 0x7fff_fff1;
+
+#[derive(Clone, PartialEq)]
+pub enum Rule {
+    Allow,
+    /// Returns this error number without making the call; 0 reports success.
+    Fail(i32),
+    /// Takes `then` if an argument's low half, masked, is one of the values.
+    If {
+        argument: u32,
+        mask: u32,
+        among: Vec<u32>,
+        then: Box<Rule>,
+        otherwise: Box<Rule>,
+    },
+}
+
+pub struct Filter {
+    code: Vec<sock_filter>,
+    /// Instructions that compare with a stand-in, and the sign that the pid takes there.
+    pid_uses: Vec<(usize, i32)>,
+}
+
+impl Filter {
+    /// Calls that are not in the table are refused.
+    pub fn compile(table: &BTreeMap<u32, Rule>) -> Self {
+        let end = table.keys().last().map_or(0, |last| last + 1).max(FIRST_RECENT_CALL);
+        let mut ranges: Vec<(u32, Rule)> = Vec::new();
+        for number in 0..=end {
+            let refusal = if number < FIRST_RECENT_CALL { libc::EPERM } else { libc::ENOSYS };
+            let rule = table.get(&number).cloned().unwrap_or(Rule::Fail(refusal));
+            if ranges.last().is_none_or(|(_, last)| *last != rule) {
+                ranges.push((number, rule));
+            }
+        }
+        let mut code = vec![load(ABI)];
+        let native = [vec![load(NUMBER)], search(&ranges)].concat();
+        code.extend(branch(BPF_JEQ, NATIVE_ABI, native, apply(&Rule::Fail(libc::ENOSYS))));
+        let pid_use = |(index, instruction): (usize, &sock_filter)| match instruction.k {
+            OWN_PID => Some((index, 1)),
+            OWN_GROUP => Some((index, -1)),
+            _ => None,
+        };
+        let pid_uses = code.iter().enumerate().filter_map(pid_use).collect();
+        Self { code, pid_uses }
+    }
+
+    /// Filters the calling process from now on.
+    pub fn install(&mut self) -> rustix::io::Result<()> {
+        for &(index, sign) in &self.pid_uses {
+            self.code[index].k = (sign * rustix::process::getpid().as_raw_pid()) as u32;
+        }
+        let program =
+            libc::sock_fprog { len: self.code.len() as u16, filter: self.code.as_mut_ptr() };
+        // Without this flag, kernels before 5.16 slow filtered programs with Spectre mitigations.
+        let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+        // SAFETY: `program` points at `len` live instructions, which the kernel copies.
+        match unsafe {
+            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
+        } {
+            0 => Ok(()),
+            _ => {
+                Err(Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::INVAL))
+            }
+        }
+    }
+}
+
+/// A binary search over ranges of call numbers, each given by its first number.
+fn search(ranges: &[(u32, Rule)]) -> Vec<sock_filter> {
+    if let [(_, rule)] = ranges {
+        return apply(rule);
+    }
+    let (low, high) = ranges.split_at(ranges.len() / 2);
+    branch(BPF_JGE, high[0].0, search(high), search(low))
+}
+
+fn apply(rule: &Rule) -> Vec<sock_filter> {
+    match rule {
+        Rule::Allow => vec![instruction(BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0)],
+        Rule::Fail(errno) => {
+            vec![instruction(BPF_RET, libc::SECCOMP_RET_ERRNO | *errno as u32, 0, 0)]
+        }
+        Rule::If { argument, mask, among, then, otherwise } => {
+            let mut code =
+                vec![load(ARGUMENTS + 8 * argument), instruction(BPF_ALU | BPF_AND, *mask, 0, 0)];
+            let otherwise = apply(otherwise);
+            for (index, value) in among.iter().enumerate() {
+                let past_otherwise = among.len() - 1 - index + otherwise.len();
+                code.push(instruction(BPF_JMP | BPF_JEQ, *value, past_otherwise as u8, 0));
+            }
+            [code, otherwise, apply(then)].concat()
+        }
+    }
+}
+
+fn branch(
+    test: u32,
+    value: u32,
+    then: Vec<sock_filter>,
+    otherwise: Vec<sock_filter>,
+) -> Vec<sock_filter> {
+    let jump = match u8::try_from(otherwise.len()) {
+        Ok(distance) => vec![instruction(BPF_JMP | test, value, distance, 0)],
+        Err(_) => vec![
+            instruction(BPF_JMP | test, value, 0, 1),
+            instruction(BPF_JMP | BPF_JA, otherwise.len() as u32, 0, 0),
+        ],
+    };
+    [jump, otherwise, then].concat()
+}
+
+fn load(offset: u32) -> sock_filter {
+    instruction(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0)
+}
+
+fn instruction(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
+    sock_filter { code: code as u16, jt, jf, k }
+}

@@ -1,0 +1,379 @@
+//! Serves the judge's requests: one run at a time, each watched until all of it has ended.
+
+use super::activity::Observer;
+use super::identity::Identity;
+use super::landlock::{self, Grants};
+use super::launch::{self, Launch};
+use super::log::Log;
+use super::meter::{Baseline, Meter};
+use super::seccomp::Filter;
+use super::syscalls::{self, Guarded};
+use super::workdir::WorkDir;
+use super::{mounts, procfs};
+use crate::sandbox::cgroup::Group;
+use crate::sandbox::wire::{self, Reply, Request};
+use crate::sandbox::{Attempt, Cause, Command, Exit, Isolation, Limits, Profile, View};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{FileType, Gid, Uid, fchown, fstat};
+use rustix::process::{Resource, WaitOptions, getpid, set_child_subreaper, waitpid};
+use std::collections::HashMap;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::time::Instant;
+
+/// Room in the cgroup for the warden and for the kernel's own records of a command.
+const CGROUP_SLACK_BYTES: u64 = 64 << 20;
+/// The stack may grow this far past the memory limit, so that the limit is what ends a recursion.
+const STACK_SLACK_BYTES: u64 = 8 << 20;
+
+pub struct Warden {
+    isolation: Isolation,
+    identity: Identity,
+    guarded: Guarded,
+    group: Option<Group>,
+    memory_kills: u64,
+    work: WorkDir,
+    view: View,
+    view_is_applied: bool,
+    grants: Grants,
+    /// By profile, compiled on first use.
+    filters: [Option<Filter>; 3],
+    cancel: OwnedFd,
+    child_ended: OwnedFd,
+    cores: u32,
+    /// Whether `RLIMIT_NPROC` counts this sandbox's threads alone.
+    counts_own_threads: bool,
+}
+
+impl Warden {
+    pub fn new(
+        isolation: Isolation,
+        identity: Identity,
+        group: Option<Group>,
+        work_on_host: Option<PathBuf>,
+        cancel: OwnedFd,
+    ) -> io::Result<Self> {
+        let mounted = isolation == Isolation::Namespaces;
+        let signals = match isolation {
+            Isolation::Namespaces => mounts::prepare().map(|()| true)?,
+            Isolation::Landlock => landlock::scopes_signals(landlock::version()?),
+            Isolation::None => false,
+        };
+        // Leaves the judge's terminal behind, and adopts the orphans of commands.
+        rustix::process::setsid()?;
+        set_child_subreaper(Some(getpid()))?;
+        identity.prepare()?;
+        let mut warden = Self {
+            isolation,
+            identity,
+            guarded: Guarded { metadata: mounted, signals },
+            group,
+            memory_kills: 0,
+            work: WorkDir::new(work_on_host, identity.owner()),
+            view: View::default(),
+            view_is_applied: false,
+            grants: Grants::default(),
+            filters: [None, None, None],
+            cancel,
+            child_ended: child_signals()?,
+            cores: rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count().max(1)),
+            counts_own_threads: mounted && kernel_version() >= (5, 14),
+        };
+        warden.rehearse()?;
+        Ok(warden)
+    }
+
+    /// Goes through a run's set-up, so that a level that cannot work here fails before it is chosen.
+    fn rehearse(&mut self) -> io::Result<()> {
+        self.renew_work(0)?;
+        let null = File::open("/dev/null").attempting("open /dev/null")?;
+        let pid =
+            self.launch(Profile::OneProcess, Vec::new(), [null.as_fd(); 3])?.start(&[], &[])?;
+        match waitpid(Some(pid), WaitOptions::empty())? {
+            Some((_, status)) if status.exit_status() == Some(0) => Ok(()),
+            _ => Err(io::Error::other("a process was killed while it confined itself")),
+        }
+    }
+
+    /// Returns when the judge is gone.
+    pub fn serve(mut self, socket: &UnixStream) -> io::Result<()> {
+        let work_path = self.work.path_for_commands().to_string_lossy().into_owned();
+        wire::send(socket, &Reply::Ready { work_path }, &[])?;
+        loop {
+            let (request, fds) = wire::receive(socket)?;
+            if let Err(error) = self.handle(socket, request, fds) {
+                wire::send(socket, &Reply::Failed(error.to_string()), &[])?;
+            }
+        }
+    }
+
+    fn handle(
+        &mut self,
+        socket: &UnixStream,
+        request: Request,
+        fds: Vec<OwnedFd>,
+    ) -> io::Result<()> {
+        match request {
+            Request::SetView(view) => (self.view, self.view_is_applied) = (view, false),
+            Request::OpenFolder { extra_bytes } => {
+                self.renew_work(extra_bytes)?;
+                self.work.touch();
+                wire::send(
+                    socket,
+                    &Reply::Folder { owner: self.identity.owner() },
+                    &[self.work.open()?.as_fd()],
+                )?;
+            }
+            Request::Start { command, streams, in_open_folder } => {
+                if !in_open_folder {
+                    self.renew_work(0)?;
+                }
+                self.work.touch();
+                let mut fds = fds.into_iter();
+                let exit = self.run(
+                    socket,
+                    &command,
+                    streams.map(|given| given.then(|| fds.next()).flatten()),
+                )?;
+                wire::send(socket, &Reply::Exit(exit), &[])?;
+                if !in_open_folder {
+                    // Done while the judge is busy. If it fails, the next request says so.
+                    let _ = self.renew_work(0);
+                }
+            }
+            Request::Look | Request::Stop => {}
+        }
+        Ok(())
+    }
+
+    fn renew_work(&mut self, extra_bytes: u64) -> io::Result<()> {
+        if !self.view_is_applied {
+            self.work.discard()?;
+            match self.isolation {
+                Isolation::Namespaces => mounts::assemble(&self.view)?,
+                Isolation::Landlock => self.grants = Grants::of(&self.view),
+                Isolation::None => {}
+            }
+            self.view_is_applied = true;
+        }
+        self.work.renew(self.view.disk_bytes + extra_bytes)
+    }
+
+    fn launch<'a>(
+        &'a mut self,
+        profile: Profile,
+        resources: Vec<(Resource, u64)>,
+        streams: [BorrowedFd<'a>; 3],
+    ) -> io::Result<Launch<'a>> {
+        let rules = (self.isolation == Isolation::Landlock)
+            .then(|| self.grants.rules(&self.work.path, &streams));
+        let filter = (self.isolation != Isolation::None).then(|| {
+            self.filters[profile as usize]
+                .get_or_insert_with(|| Filter::compile(&syscalls::table(profile, self.guarded)))
+        });
+        Ok(Launch {
+            streams,
+            root: self.work.is_mount.then_some(mounts::ROOT),
+            work: self.work.path_for_commands(),
+            resources,
+            identity: self.identity,
+            rules: rules.transpose()?,
+            filter,
+        })
+    }
+
+    fn resources(&self, command: &Command) -> Vec<(Resource, u64)> {
+        let Limits { cpu, memory_bytes, threads, .. } = command.limits;
+        // Where the limit counts all of the user's threads, it can only stop a fork bomb.
+        let others = if self.counts_own_threads {
+            0
+        } else {
+            u64::from(rustix::system::sysinfo().procs) + 1024
+        };
+        vec![
+            (Resource::Core, 0),
+            (Resource::Cpu, cpu.as_secs() + 2),
+            (Resource::Stack, memory_bytes + STACK_SLACK_BYTES),
+            (Resource::Fsize, self.work.capacity() + 1),
+            (Resource::Nofile, if command.profile == Profile::Tool { 1024 } else { 256 }),
+            (Resource::Nproc, others + u64::from(hard_thread_cap(threads))),
+        ]
+    }
+
+    fn run(
+        &mut self,
+        socket: &UnixStream,
+        command: &Command,
+        given: [Option<OwnedFd>; 3],
+    ) -> io::Result<Exit> {
+        let [input, output, error] = given;
+        let input = input.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
+        let (log, log_writer) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
+        let streams = [Some(&input), output.as_ref(), error.as_ref()]
+            .map(|fd| fd.unwrap_or(&log_writer).as_fd());
+        let identities =
+            [self.hand_over(streams[0])?, self.hand_over(streams[1])?, self.hand_over(streams[2])?];
+        if let Some(group) = &mut self.group {
+            let memory = command.limits.memory_bytes + self.work.capacity() + CGROUP_SLACK_BYTES;
+            group.limit(memory, hard_thread_cap(command.limits.threads))?;
+        }
+
+        let group = self.group.clone();
+        let launch = self.launch(command.profile, self.resources(command), streams)?;
+        let baseline = Baseline::take(group.as_ref(), command);
+        let leader = launch.start(&command.args, &command.env)?;
+        // Readers must see the end of these as soon as the command closes them.
+        drop((output, error, log_writer));
+
+        let forks = command.profile != Profile::OneProcess || self.isolation == Isolation::None;
+        let mut meter = Meter::new(leader, command, forks, baseline);
+        let mut log = Log::new(log);
+        let observer = Observer {
+            input: input.as_fd(),
+            streams: [identities[0], identities[1]],
+            housekeeping_threads: &command.housekeeping_threads,
+        };
+        let interruption = self.watch(socket, &mut meter, &mut log, &observer);
+        meter.end_all();
+        let (ending, wall) =
+            meter.ending.ok_or_else(|| io::Error::other("a command's exit status was lost"))?;
+        let cause = self.cause(ending, interruption?, &meter);
+        Ok(Exit {
+            cause,
+            cpu: meter.cpu,
+            wall,
+            memory_bytes: meter.memory_bytes,
+            log: log.finish(),
+        })
+    }
+
+    /// Lets the command open a stream again, as `/dev/stdout`, and returns the stream's identity.
+    fn hand_over(&self, stream: BorrowedFd) -> io::Result<(u64, u64)> {
+        let stat = fstat(stream)?;
+        let made_for_the_run = || {
+            FileType::from_raw_mode(stat.st_mode) == FileType::Fifo
+                || rustix::termios::isatty(stream)
+        };
+        if let Some(id) = self.identity.owner().filter(|_| made_for_the_run()) {
+            fchown(stream, Some(Uid::from_raw(id)), Some(Gid::from_raw(id)))
+                .attempting("hand over a stream")?;
+        }
+        Ok((stat.st_dev, stat.st_ino))
+    }
+
+    /// Returns when the first process ends, or with a reason to end it.
+    fn watch(
+        &self,
+        socket: &UnixStream,
+        meter: &mut Meter,
+        log: &mut Log,
+        observer: &Observer,
+    ) -> io::Result<Option<Cause>> {
+        let mut next_look = Instant::now() + meter.pause(self.cores);
+        loop {
+            let sources = [self.child_ended.as_fd(), socket.as_fd(), self.cancel.as_fd()];
+            let mut fds: Vec<_> = sources
+                .into_iter()
+                .chain(log.pipe())
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+                .collect();
+            let pause = Timespec::try_from(next_look.saturating_duration_since(Instant::now()))
+                .unwrap_or_default();
+            rustix::io::retry_on_intr(|| poll(&mut fds, Some(&pause)))?;
+            let [ended, asked, cancelled, logged] =
+                [0, 1, 2, 3].map(|index| fds.get(index).is_some_and(|fd| !fd.revents().is_empty()));
+            if logged {
+                log.read();
+            }
+            if ended {
+                rustix::io::read(&self.child_ended, &mut [0; size_of::<libc::signalfd_siginfo>()])?;
+                meter.reap(libc::WNOHANG);
+                if meter.ending.is_some() {
+                    return Ok(None);
+                }
+            }
+            if cancelled || (asked && !matches!(wire::receive(socket)?.0, Request::Look)) {
+                return Ok(Some(Cause::Stopped));
+            }
+            if asked {
+                let activity = self.identity.inspecting(|| observer.look(&meter.processes()));
+                wire::send(socket, &Reply::Activity(activity), &[])?;
+            }
+            if Instant::now() >= next_look {
+                let processes = meter.processes();
+                let over = self.identity.inspecting(|| meter.look(&processes));
+                if let Some(cause) =
+                    over.or_else(|| self.is_overfull(&processes).then_some(Cause::DiskLimit))
+                {
+                    return Ok(Some(cause));
+                }
+                next_look = Instant::now() + meter.pause(self.cores);
+            }
+        }
+    }
+
+    fn is_overfull(&self, processes: &[i32]) -> bool {
+        let on_host = (!self.work.is_mount && !processes.is_empty())
+            .then(|| rustix::fs::stat(&self.work.path).ok())
+            .flatten();
+        let removed: HashMap<_, _> = on_host.map_or_else(HashMap::new, |folder| {
+            self.identity.inspecting(|| {
+                processes
+                    .iter()
+                    .flat_map(|pid| procfs::removed_files(*pid, folder.st_dev))
+                    .collect()
+            })
+        });
+        self.work.is_overfull(removed.values().sum())
+    }
+
+    /// A limit that was passed counts even if the command ended before a look caught it.
+    fn cause(&mut self, ending: Cause, interruption: Option<Cause>, meter: &Meter) -> Cause {
+        if let Some(group) =
+            self.group.as_ref().filter(|_| ending != Cause::Exited(0) || meter.forks())
+        {
+            let before = std::mem::replace(&mut self.memory_kills, group.memory_kills());
+            if self.memory_kills > before {
+                return Cause::MemoryLimit;
+            }
+        }
+        let wrote_too_much = || ending == Cause::Signalled(libc::SIGXFSZ) || self.is_overfull(&[]);
+        meter
+            .over_limit()
+            .or_else(|| wrote_too_much().then_some(Cause::DiskLimit))
+            // A command that ended by itself just before it was killed keeps its own ending.
+            .or(interruption.filter(|cause| {
+                ending == Cause::Signalled(libc::SIGKILL) || *cause != Cause::Stopped
+            }))
+            .unwrap_or(ending)
+    }
+}
+
+/// The kernel's cap lies above the polled limit, so that passing it ends the run on every machine.
+fn hard_thread_cap(threads: u32) -> u32 {
+    threads + 8
+}
+
+/// A descriptor that is readable when a child has ended.
+fn child_signals() -> io::Result<OwnedFd> {
+    let signals = launch::set_blocked_signals(&[libc::SIGCHLD]);
+    launch::set_blocked_signals(&[libc::SIGCHLD, libc::SIGPIPE]);
+    // SAFETY: the set is live, and a descriptor that the call returns has no other owner.
+    unsafe {
+        match libc::signalfd(-1, &signals, libc::SFD_CLOEXEC) {
+            -1 => Err(io::Error::last_os_error()),
+            fd => Ok(OwnedFd::from_raw_fd(fd)),
+        }
+    }
+}
+
+fn kernel_version() -> (u32, u32) {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    let mut numbers =
+        release.split(|c: char| !c.is_ascii_digit()).map(|number| number.parse().unwrap_or(0));
+    (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0))
+}

@@ -1,0 +1,197 @@
+//! The work folder: a fresh tmpfs under namespaces, and otherwise a fresh folder on the host.
+
+use super::{WORK_PATH, mounts};
+use crate::sandbox::Attempt;
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
+use rustix::io::Errno;
+use rustix::mount::{UnmountFlags, unmount};
+use std::ffi::CString;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt, chown};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// How many files and folders a command may make.
+const MAX_ENTRIES: u64 = 8192;
+const MAX_DEPTH: usize = 64;
+/// A tmpfs is this much larger than the limit, so that going over is seen, as it is on a host folder.
+const HEADROOM_BYTES: u64 = 1 << 20;
+
+/// The private folder on the host that holds a helper's work folder.
+pub struct Home(PathBuf);
+
+impl Home {
+    pub fn create(parent: &Path) -> io::Result<Self> {
+        let private = fs::Permissions::from_mode(0o700);
+        let folder =
+            tempfile::Builder::new().prefix("juiz-").permissions(private).tempdir_in(parent);
+        let what =
+            format_args!("make a folder in {} (set TMPDIR to a writable one)", parent.display());
+        Ok(Self(folder.attempting(what)?.keep().canonicalize()?))
+    }
+
+    pub fn work_path(&self) -> PathBuf {
+        self.0.join("work")
+    }
+}
+
+impl Drop for Home {
+    fn drop(&mut self) {
+        let _ = remove_tree(&self.0);
+    }
+}
+
+pub struct WorkDir {
+    /// As the warden sees it.
+    pub path: PathBuf,
+    pub is_mount: bool,
+    owner: Option<u32>,
+    /// The bytes that it may hold, if it exists.
+    capacity: Option<u64>,
+    untouched: bool,
+}
+
+impl WorkDir {
+    pub fn new(on_host: Option<PathBuf>, owner: Option<u32>) -> Self {
+        let is_mount = on_host.is_none();
+        let path = on_host.unwrap_or_else(|| mounts::inside(WORK_PATH));
+        Self { path, is_mount, owner, capacity: None, untouched: false }
+    }
+
+    pub fn path_for_commands(&self) -> &Path {
+        if self.is_mount { WORK_PATH.as_ref() } else { &self.path }
+    }
+
+    pub fn capacity(&self) -> u64 {
+        self.capacity.unwrap_or(0)
+    }
+
+    pub fn touch(&mut self) {
+        self.untouched = false;
+    }
+
+    /// Makes sure that it is as new. Emptying a used one would not do: its mode, times and
+    /// attributes would carry over to the next run.
+    pub fn renew(&mut self, capacity: u64) -> io::Result<()> {
+        if self.untouched && self.capacity == Some(capacity) {
+            return Ok(());
+        }
+        self.discard()?;
+        if self.is_mount {
+            let owner = self.owner.map(|id| format!(",uid={id},gid={id}")).unwrap_or_default();
+            let (size, inodes) = (capacity + HEADROOM_BYTES, MAX_ENTRIES + 2);
+            let options = CString::new(format!("mode=700,size={size},nr_inodes={inodes}{owner}"))?;
+            mounts::mount_tmpfs(&self.path, &options)?;
+        } else {
+            fs::DirBuilder::new()
+                .mode(0o700)
+                .create(&self.path)
+                .attempting("make a work folder")?;
+            chown(&self.path, self.owner, self.owner)?;
+        }
+        (self.capacity, self.untouched) = (Some(capacity), true);
+        Ok(())
+    }
+
+    pub fn discard(&mut self) -> io::Result<()> {
+        match self.capacity.take() {
+            None => Ok(()),
+            Some(_) if self.is_mount => {
+                unmount(&self.path, UnmountFlags::DETACH).attempting("unmount a work folder")
+            }
+            Some(_) => remove_tree(&self.path).attempting("remove a work folder"),
+        }
+    }
+
+    pub fn open(&self) -> rustix::io::Result<OwnedFd> {
+        open_folder(rustix::fs::CWD, &self.path)
+    }
+
+    /// Whether it holds more than it may, given that many bytes in files that have no name.
+    pub fn is_overfull(&self, unnamed_bytes: u64) -> bool {
+        let (mut bytes, mut entries) = (unnamed_bytes, 0);
+        if self.is_mount {
+            let Ok(usage) = rustix::fs::statvfs(&self.path) else { return false };
+            bytes = (usage.f_blocks - usage.f_bfree) * usage.f_frsize;
+            entries = usage.f_files - usage.f_ffree - 1;
+        } else if self
+            .open()
+            .and_then(|folder| measure(&folder, 0, &mut bytes, &mut entries))
+            .is_err()
+        {
+            // What cannot be measured could hold any amount.
+            return true;
+        }
+        bytes > self.capacity() || entries > MAX_ENTRIES
+    }
+}
+
+fn open_folder(parent: impl AsFd, name: impl rustix::path::Arg) -> rustix::io::Result<OwnedFd> {
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    rustix::fs::openat(parent, name, flags, Mode::empty())
+}
+
+/// Adds up a tree that may be changing, without following any link in it.
+fn measure(
+    folder: &OwnedFd,
+    depth: usize,
+    bytes: &mut u64,
+    entries: &mut u64,
+) -> rustix::io::Result<()> {
+    if depth > MAX_DEPTH {
+        return Err(Errno::NAMETOOLONG);
+    }
+    for entry in Dir::read_from(folder)?.map_while(Result::ok) {
+        let name = entry.file_name();
+        if name == c"." || name == c".." {
+            continue;
+        }
+        *entries += 1;
+        if *entries > MAX_ENTRIES {
+            break;
+        }
+        let measured =
+            rustix::fs::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW).and_then(|stat| {
+                if FileType::from_raw_mode(stat.st_mode) == FileType::Directory {
+                    return measure(&open_folder(folder, name)?, depth + 1, bytes, entries);
+                }
+                *bytes += stat.st_blocks as u64 * 512;
+                Ok(())
+            });
+        // It may have been removed or replaced meanwhile.
+        if !matches!(measured, Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP)) {
+            measured?;
+        }
+    }
+    Ok(())
+}
+
+/// Removes a tree that nothing is using, whatever its modes and depth: each folder's subfolders
+/// are moved to the top first, so no path grows long and no descriptors pile up.
+fn remove_tree(top: &Path) -> io::Result<()> {
+    let unlock = |path: &Path| fs::set_permissions(path, fs::Permissions::from_mode(0o700));
+    if fs::remove_dir(top).is_ok() {
+        return Ok(());
+    }
+    unlock(top)?;
+    let mut pending = vec![top.to_owned()];
+    let mut names = (0u64..).map(|number| top.join(format!(".{number}")));
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
+            let path = entry.path();
+            if !entry.file_type()?.is_dir() {
+                fs::remove_file(path)?;
+                continue;
+            }
+            unlock(&path)?;
+            let free = names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default();
+            let moved = if folder == top { path.clone() } else { free };
+            fs::rename(path, &moved)?;
+            pending.push(moved);
+        }
+        if folder != top {
+            fs::remove_dir(folder)?;
+        }
+    }
+    fs::remove_dir(top)
+}

@@ -1,0 +1,40 @@
+//! Runs a command in isolation and under limits. Knows nothing of verdicts.
+//!
+//! A [`Sandbox`] is a socket to a helper: this binary, executed again, small and single-threaded.
+//! The helper sets up what can be kept between runs (namespaces, a read-only root, a cgroup) and
+//! then starts, meters and ends one command at a time. It ends everything, and removes what it
+//! made, as soon as the socket closes, so even a killed judge leaves nothing running.
+//!
+//! A command's failure is an [`Exit`]. An `Err` means that the sandbox itself failed.
+#![allow(unsafe_code)]
+
+mod cgroup;
+mod client;
+mod command;
+mod folder;
+mod helper;
+mod pool;
+mod wire;
+
+pub use client::{Cancel, Run, Sandbox, Stdio};
+pub use command::{Activity, Cause, Command, Exit, Isolation, Limits, Profile, View};
+pub use folder::Folder;
+pub use helper::{HELPER_FLAG, helper_main};
+pub use pool::{Pool, Station, shut_down, spawn_lock};
+
+use std::fmt::Display;
+use std::io;
+
+/// Adds what was being attempted to a system error.
+trait Attempt<T> {
+    fn attempting(self, what: impl Display) -> io::Result<T>;
+}
+
+impl<T, E: Into<io::Error>> Attempt<T> for Result<T, E> {
+    fn attempting(self, what: impl Display) -> io::Result<T> {
+        self.map_err(|error| {
+            let error = error.into();
+            io::Error::new(error.kind(), format!("cannot {what}: {error}"))
+        })
+    }
+}

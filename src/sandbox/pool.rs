@@ -1,0 +1,151 @@
+//! Starts sandboxes at one isolation level, and ends them all on demand.
+
+use super::cgroup::{self, Parents};
+use super::client::Link;
+use super::wire::Setup;
+use super::{Cancel, Isolation, Sandbox};
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+struct Helpers {
+    links: Vec<Weak<Link>>,
+    shut_down: bool,
+}
+
+static HELPERS: Mutex<Helpers> = Mutex::new(Helpers { links: Vec::new(), shut_down: false });
+
+fn helpers() -> MutexGuard<'static, Helpers> {
+    HELPERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn enlist(start: impl FnOnce() -> io::Result<Link>) -> io::Result<Arc<Link>> {
+    let mut helpers = helpers();
+    if helpers.shut_down {
+        drop(helpers);
+        halt();
+    }
+    let link = Arc::new(start()?);
+    helpers.links.retain(|link| link.strong_count() > 0);
+    helpers.links.push(Arc::downgrade(&link));
+    Ok(link)
+}
+
+/// Held to start a process, and to write an executable. A process that is being started has a copy of each of the judge's descriptors
+/// for a moment, and a file that is open for writing anywhere cannot be executed.
+pub fn spawn_lock() -> impl Sized {
+    helpers()
+}
+
+/// A thread whose run was cut short by [`shut_down`] must not go on to report it as a failure.
+pub(super) fn halt_if_shut_down() {
+    if helpers().shut_down {
+        halt();
+    }
+}
+
+fn halt() -> ! {
+    loop {
+        std::thread::park();
+    }
+}
+
+/// Ends every sandbox and waits until nothing of them is left. The process must exit next.
+pub fn shut_down() {
+    let links: Vec<_> = {
+        let mut helpers = helpers();
+        helpers.shut_down = true;
+        helpers.links.iter().filter_map(Weak::upgrade).collect()
+    };
+    links.iter().for_each(|link| link.hang_up());
+    links.iter().for_each(|link| link.join());
+    cgroup::restore();
+}
+
+pub struct Pool {
+    setup: Setup,
+    idle: Mutex<Vec<Station>>,
+}
+
+/// What one worker runs things on: a sandbox, and on demand a second for the jury's side.
+pub struct Station {
+    setup: Setup,
+    cancel: Cancel,
+    first: Sandbox,
+    second: Option<Sandbox>,
+}
+
+impl Station {
+    fn start(setup: &Setup) -> io::Result<Self> {
+        let cancel = Cancel::new()?;
+        Ok(Self {
+            setup: setup.clone(),
+            first: Sandbox::start(setup, &cancel)?,
+            second: None,
+            cancel,
+        })
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    pub fn sandbox(&mut self) -> &mut Sandbox {
+        &mut self.first
+    }
+
+    pub fn both(&mut self) -> io::Result<(&mut Sandbox, &mut Sandbox)> {
+        let second = match self.second.take() {
+            Some(second) => second,
+            None => Sandbox::start(&self.setup, &self.cancel)?,
+        };
+        Ok((&mut self.first, self.second.insert(second)))
+    }
+
+    fn is_sound(&self) -> bool {
+        self.first.is_alive() && self.second.as_ref().is_none_or(Sandbox::is_alive)
+    }
+}
+
+impl Pool {
+    /// Fails if that level does not work here.
+    pub fn open(isolation: Isolation) -> io::Result<Self> {
+        let setup = Setup {
+            isolation,
+            cgroups: Parents::find().clone(),
+            temp_dir: std::env::temp_dir().into(),
+        };
+        let idle = Mutex::new(vec![Station::start(&setup)?]);
+        Ok(Self { setup, idle })
+    }
+
+    /// Lends a station. The one returned last is lent first: it has the right view already.
+    pub fn with_station<T>(&self, work: impl FnOnce(&mut Station) -> T) -> io::Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut station = spare.map_or_else(|| Station::start(&self.setup), Ok)?;
+        let result = work(&mut station);
+        if station.is_sound() {
+            idle().push(station);
+        }
+        Ok(result)
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        self.setup.isolation
+    }
+
+    /// How runs are metered: `cgroup v2`, `cgroup v1` or `polling`.
+    pub fn accounting() -> &'static str {
+        Parents::find().name()
+    }
+}
+
+impl Drop for Pool {
+    /// Lets the helpers wind down side by side, before each is waited for.
+    fn drop(&mut self) {
+        for station in self.idle.get_mut().unwrap_or_else(PoisonError::into_inner) {
+            station.first.hang_up();
+            station.second.iter().for_each(Sandbox::hang_up);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Messages between the judge and a helper: length-prefixed, with descriptors attached.
+
+use super::{Activity, Command, Exit, Isolation, View};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+const MAX_DESCRIPTORS: usize = 3;
+
+/// The first message. Carries the descriptor that cancels runs.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Setup {
+    pub isolation: Isolation,
+    pub cgroups: super::cgroup::Parents,
+    /// Where work folders go when there are no mounts.
+    pub temp_dir: OsString,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Applies to later requests. Has no reply.
+    SetView(View),
+    /// Makes a fresh work folder that lasts over several runs, with room for that much more.
+    OpenFolder {
+        extra_bytes: u64,
+    },
+    /// Carries a descriptor for each standard stream that `streams` marks.
+    Start {
+        command: Command,
+        streams: [bool; 3],
+        in_open_folder: bool,
+    },
+    /// Ignored once the run is over: its `Exit` is then the reply.
+    Look,
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Ready { work_path: String },
+    Folder { owner: Option<u32> },
+    Activity(Activity),
+    Exit(Exit),
+    Failed(String),
+}
+
+pub fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    fds: &[BorrowedFd],
+) -> io::Result<()> {
+    let mut bytes = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
+    let length = (bytes.len() - 4) as u32;
+    bytes[..4].copy_from_slice(&length.to_ne_bytes());
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !fds.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(fds));
+    }
+    let sent = rustix::io::retry_on_intr(|| {
+        sendmsg(socket, &[IoSlice::new(&bytes)], &mut control, SendFlags::NOSIGNAL)
+    })?;
+    socket.write_all(&bytes[sent..])
+}
+
+/// Fails with `UnexpectedEof` once the other side is gone.
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    let mut length = [0; 4];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let received = rustix::io::retry_on_intr(|| {
+        let buffers = &mut [IoSliceMut::new(&mut length)];
+        recvmsg(socket, buffers, &mut control, RecvFlags::CMSG_CLOEXEC)
+    })?;
+    let mut fds = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(rights) = message {
+            fds.extend(rights);
+        }
+    }
+    socket.read_exact(&mut length[received.bytes..])?;
+    let mut bytes = vec![0; u32::from_ne_bytes(length) as usize];
+    socket.read_exact(&mut bytes)?;
+    Ok((postcard::from_bytes(&bytes).map_err(io::Error::other)?, fds))
+}
