@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <iostream>
+#include <cstdio>
 #include <vector>
 
 constexpr int VALUES = 512;
@@ -62,7 +62,7 @@ Strip solve_strip(int coins, int growth) {
 
 int main() {
     int side;
-    std::cin >> side;
+    if (std::scanf("%d", &side) != 1) return 1;
     const Strip widths = solve_strip(side, 2), heights = solve_strip(side, 1);
     const int board = nim_product(widths.value, heights.value);
     long long winning = 0;
@@ -70,5 +70,5 @@ int main() {
         for (int b = 0; b < VALUES; b++)
             if (long long moves = widths.moves_worth[a] * heights.moves_worth[b])
                 if (nim_product(a, b) == board) winning += moves;
-    std::cout << winning << '\n';
+    std::printf("%lld\n", winning);
 }

@@ -1,11 +1,11 @@
 // Finds every disk's nim-value from the definition. That is right, but needs a table of N x N.
-#include <iostream>
+#include <cstdio>
 #include <set>
 #include <vector>
 
 int main() {
     int side;
-    std::cin >> side;
+    if (std::scanf("%d", &side) != 1) return 1;
     std::vector<std::vector<int>> prefix(side + 1, std::vector<int>(side + 1));
     auto each_move = [&](int x, int y, auto visit) {
         for (int i = 1; i * i <= x; i++)
@@ -29,5 +29,5 @@ int main() {
     for (int x = 1; x <= side; x++)
         for (int y = 1; y <= side; y++)
             each_move(x, y, [&](int worth) { winning += worth == prefix[side][side]; });
-    std::cout << winning << '\n';
+    std::printf("%lld\n", winning);
 }

@@ -6,7 +6,9 @@
 // A run checks one election, because a submission may keep state in globals of its own. The
 // submission comes first, and every name here has a prefix, so that none of its names can clash.
 
-// The preprocessor replaces whole names only: main_best stays as it is.
+// The preprocessor replaces whole names only: main_best stays as it is. Under its new name, a main
+// with no return would draw a warning.
+#pragma GCC diagnostic ignored "-Wreturn-type"
 #define main grader_unused_main
 #include "submission.c"
 #undef main
