@@ -60,9 +60,13 @@ impl Filter {
                 ranges.push((number, rule));
             }
         }
-        let mut code = vec![load(ABI)];
-        let native = [vec![load(NUMBER)], search(&ranges)].concat();
-        code.extend(branch(BPF_JEQ, NATIVE_ABI, native, apply(&Rule::Fail(libc::ENOSYS))));
+        let mut assembler = Assembler::default();
+        let foreign = assembler.rule(&Rule::Fail(libc::ENOSYS));
+        let search = assembler.search(&ranges);
+        let native = assembler.before(search, load(NUMBER));
+        let check = assembler.jump(BPF_JEQ, NATIVE_ABI, native, foreign);
+        assembler.before(check, load(ABI));
+        let code: Vec<_> = assembler.reversed.into_iter().rev().collect();
         let pid_use = |(index, instruction): (usize, &sock_filter)| match instruction.k {
             OWN_PID => Some((index, 1)),
             OWN_GROUP => Some((index, -1)),
@@ -93,48 +97,85 @@ impl Filter {
     }
 }
 
-/// A binary search over ranges of call numbers, each given by its first number.
-fn search(ranges: &[(u32, Rule)]) -> Vec<sock_filter> {
-    if let [(_, rule)] = ranges {
-        return apply(rule);
-    }
-    let (low, high) = ranges.split_at(ranges.len() / 2);
-    branch(BPF_JGE, high[0].0, search(high), search(low))
+/// Writes a filter from its end to its start, since jumps go only forwards. Equal rules share their
+/// code: the kernel compiles the filter again for each run, at a cost that grows with its length.
+#[derive(Default)]
+struct Assembler {
+    reversed: Vec<sock_filter>,
+    written: Vec<(Rule, Label)>,
 }
 
-fn apply(rule: &Rule) -> Vec<sock_filter> {
-    match rule {
-        Rule::Allow => vec![instruction(BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0)],
-        Rule::Fail(errno) => {
-            vec![instruction(BPF_RET, libc::SECCOMP_RET_ERRNO | *errno as u32, 0, 0)]
+/// An instruction's place, counted from the end.
+type Label = usize;
+
+impl Assembler {
+    /// A binary search over ranges of call numbers, each given by its first number.
+    fn search(&mut self, ranges: &[(u32, Rule)]) -> Label {
+        if let [(_, rule)] = ranges {
+            return self.rule(rule);
         }
-        Rule::If { argument, mask, among, then, otherwise } => {
-            let mut code =
-                vec![load(ARGUMENTS + 8 * argument), instruction(BPF_ALU | BPF_AND, *mask, 0, 0)];
-            let otherwise = apply(otherwise);
-            for (index, value) in among.iter().enumerate() {
-                let past_otherwise = among.len() - 1 - index + otherwise.len();
-                code.push(instruction(BPF_JMP | BPF_JEQ, *value, past_otherwise as u8, 0));
+        let (low, high) = ranges.split_at(ranges.len() / 2);
+        let (then, otherwise) = (self.search(high), self.search(low));
+        self.jump(BPF_JGE, high[0].0, then, otherwise)
+    }
+
+    fn rule(&mut self, rule: &Rule) -> Label {
+        if let Some((_, label)) = self.written.iter().find(|(known, _)| known == rule) {
+            return *label;
+        }
+        let label = match rule {
+            Rule::Allow => self.emit(instruction(BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0)),
+            Rule::Fail(errno) => {
+                self.emit(instruction(BPF_RET, libc::SECCOMP_RET_ERRNO | *errno as u32, 0, 0))
             }
-            [code, otherwise, apply(then)].concat()
+            Rule::If { argument, mask, among, then, otherwise } => {
+                let (then, mut next) = (self.rule(then), self.rule(otherwise));
+                for value in among {
+                    next = self.jump(BPF_JEQ, *value, then, next);
+                }
+                if *mask != u32::MAX {
+                    next = self.before(next, instruction(BPF_ALU | BPF_AND, *mask, 0, 0));
+                }
+                self.before(next, load(ARGUMENTS + 8 * argument))
+            }
+        };
+        self.written.push((rule.clone(), label));
+        label
+    }
+
+    fn jump(&mut self, test: u32, value: u32, then: Label, otherwise: Label) -> Label {
+        // A conditional jump reaches 255 instructions, and the second detour moves the first.
+        let [then, otherwise] =
+            [then, otherwise].map(|target| self.within(u8::MAX as usize - 1, target));
+        self.emit(instruction(
+            BPF_JMP | test,
+            value,
+            self.distance(then) as u8,
+            self.distance(otherwise) as u8,
+        ))
+    }
+
+    fn before(&mut self, next: Label, instruction: sock_filter) -> Label {
+        self.within(0, next);
+        self.emit(instruction)
+    }
+
+    /// The target, or a detour to it if it is farther than that.
+    fn within(&mut self, reach: usize, target: Label) -> Label {
+        match self.distance(target) {
+            distance if distance <= reach => target,
+            distance => self.emit(instruction(BPF_JMP | BPF_JA, distance as u32, 0, 0)),
         }
     }
-}
 
-fn branch(
-    test: u32,
-    value: u32,
-    then: Vec<sock_filter>,
-    otherwise: Vec<sock_filter>,
-) -> Vec<sock_filter> {
-    let jump = match u8::try_from(otherwise.len()) {
-        Ok(distance) => vec![instruction(BPF_JMP | test, value, distance, 0)],
-        Err(_) => vec![
-            instruction(BPF_JMP | test, value, 0, 1),
-            instruction(BPF_JMP | BPF_JA, otherwise.len() as u32, 0, 0),
-        ],
-    };
-    [jump, otherwise, then].concat()
+    fn distance(&self, target: Label) -> usize {
+        self.reversed.len() - 1 - target
+    }
+
+    fn emit(&mut self, instruction: sock_filter) -> Label {
+        self.reversed.push(instruction);
+        self.reversed.len() - 1
+    }
 }
 
 fn load(offset: u32) -> sock_filter {

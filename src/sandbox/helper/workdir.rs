@@ -2,7 +2,7 @@
 
 use super::{WORK_PATH, mounts};
 use crate::sandbox::Attempt;
-use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, Timespec, Timestamps};
 use rustix::io::Errno;
 use rustix::mount::{UnmountFlags, unmount};
 use std::ffi::CString;
@@ -14,6 +14,7 @@ use std::{fs, io};
 /// How many files and folders a command may make.
 const MAX_ENTRIES: u64 = 8192;
 const MAX_DEPTH: usize = 64;
+const NEW_AT_SECONDS: i64 = 1_000_000_000;
 /// A tmpfs is this much larger than the limit, so that going over is seen, as it is on a host folder.
 const HEADROOM_BYTES: u64 = 1 << 20;
 
@@ -70,11 +71,11 @@ impl WorkDir {
         self.untouched = false;
     }
 
-    /// Makes sure that it is as new. Emptying a used one would not do: its mode, times and
-    /// attributes would carry over to the next run.
+    /// Makes sure that it is as new. Most runs leave it alone, and it then serves again. Emptying
+    /// a used one would not do: its size and its inode numbers would tell the next run of this one.
     pub fn renew(&mut self, capacity: u64) -> io::Result<()> {
-        if self.untouched && self.capacity == Some(capacity) {
-            return Ok(());
+        if self.capacity == Some(capacity) && (self.untouched || self.is_unchanged()) {
+            return self.mark_as_new();
         }
         self.discard()?;
         if self.is_mount {
@@ -89,8 +90,31 @@ impl WorkDir {
                 .attempting("make a work folder")?;
             chown(&self.path, self.owner, self.owner)?;
         }
-        (self.capacity, self.untouched) = (Some(capacity), true);
+        (self.capacity, self.untouched) = (Some(capacity), false);
+        self.mark_as_new()
+    }
+
+    /// Dates it far back, so that any change to its entries shows, however coarse the clock.
+    fn mark_as_new(&mut self) -> io::Result<()> {
+        if !self.untouched {
+            let time = Timespec { tv_sec: NEW_AT_SECONDS, tv_nsec: 0 };
+            let times = Timestamps { last_access: time, last_modification: time };
+            rustix::fs::utimensat(rustix::fs::CWD, &self.path, &times, AtFlags::empty())
+                .attempting("date a work folder")?;
+        }
+        self.untouched = true;
         Ok(())
+    }
+
+    /// On a mount a command can set the date back itself, so the inodes are counted too.
+    fn is_unchanged(&self) -> bool {
+        let is_empty = || {
+            rustix::fs::statvfs(&self.path).is_ok_and(|usage| usage.f_files - usage.f_ffree == 1)
+        };
+        let looks_new = |stat: rustix::fs::Stat| {
+            stat.st_mtime == NEW_AT_SECONDS && stat.st_mode & 0o7777 == 0o700
+        };
+        rustix::fs::stat(&self.path).is_ok_and(looks_new) && (!self.is_mount || is_empty())
     }
 
     pub fn discard(&mut self) -> io::Result<()> {

@@ -1,0 +1,23 @@
+//! Runs juiz side by side with what it is measured against, and prints each ratio beside its target.
+//!
+//! `cargo bench` runs all of them, and `cargo bench -- WORD` those whose names hold the word.
+//! It needs gcc, g++, rustc, cmp and bubblewrap. `JUIZ_TEST_ISOLATION` picks the isolation level.
+
+#[path = "../../tests/common/mod.rs"]
+mod common;
+mod judging;
+mod timing;
+
+fn main() {
+    let words: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    // `cargo test --all-targets` also starts this, in a debug build, where it would mean nothing.
+    if !std::env::args().any(|arg| arg == "--bench") {
+        return;
+    }
+    println!("| Work | Measured | Result | Target | |\n|---|---|---|---|---|");
+    for (name, benchmark) in judging::ALL {
+        if words.is_empty() || words.iter().any(|word| name.contains(word)) {
+            benchmark();
+        }
+    }
+}
