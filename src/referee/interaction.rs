@@ -13,7 +13,7 @@ use super::waiting::{self, Backoff};
 use super::{Findings, Trial};
 use crate::build::{Allowance, Program};
 use crate::report::Speaker;
-use crate::sandbox::{Activity, Exit, Run, Station, Stdio};
+use crate::sandbox::{Activity, Cause, Exit, Run, Station, Stdio};
 use crate::text;
 use rustix::event::PollFlags;
 use std::io;
@@ -30,22 +30,19 @@ pub(super) fn run(
 ) -> io::Result<Findings> {
     let (own_sandbox, jury_sandbox) = station.both()?;
     let own = trial.allowance();
-    // The interactor pays for its half of each exchange, and lives as long as the submission.
-    let theirs = Allowance {
-        cpu: Allowance::JURY.cpu + own.cpu,
-        wall: Allowance::JURY.wall + own.wall + own.cpu,
-        ..Allowance::JURY
-    };
+    // Time spent waiting for the other side is neither side's, so idleness is judged here and the
+    // sandboxes' wall limits are only a backstop. The interactor pays for its half of each exchange.
+    let cpu = Allowance::JURY.cpu + own.cpu * 2;
+    let theirs = Allowance { cpu, wall: (cpu + own.wall) * 20, ..Allowance::JURY };
     let jury = Jury::seat(trial, "interactor", interactor, theirs, jury_sandbox)?;
     let (questions, question_mouth) = Channel::open(Speaker::Submission, trial.wants_transcript)?;
     let (mut replies, reply_mouth) = Channel::open(Speaker::Interactor, trial.wants_transcript)?;
     replies.release();
 
-    // Time spent waiting for the interactor is not the submission's, so idleness is judged here.
     let command = trial.program.command(
         own_sandbox,
         &trial.test.args,
-        Allowance { wall: theirs.wall * 20, ..own },
+        Allowance { wall: theirs.wall * 2, ..own },
     );
     let mut exchange = Exchange {
         trial,
@@ -63,10 +60,14 @@ pub(super) fn run(
         transcript: Transcript::default(),
         intervention: None,
         idle: Duration::ZERO,
+        interactor_idle: Duration::ZERO,
     };
     drop((question_mouth, reply_mouth));
     exchange.follow()?;
-    let (exit, jury_exit) = (exchange.submission.stop()?, exchange.interactor.stop()?);
+    let (exit, mut jury_exit) = (exchange.submission.stop()?, exchange.interactor.stop()?);
+    if exchange.interactor_hangs() {
+        jury_exit.cause = Cause::WallLimit;
+    }
     while exchange.pump(Duration::ZERO)? {}
     let Exchange { intervention, transcript, .. } = exchange;
 
@@ -94,6 +95,8 @@ struct Exchange<'a> {
     transcript: Transcript,
     intervention: Option<Intervention>,
     idle: Duration,
+    /// How long the interactor has slept while the submission waited for it, or had ended.
+    interactor_idle: Duration,
 }
 
 impl Exchange<'_> {
@@ -123,15 +126,30 @@ impl Exchange<'_> {
             if last_look.elapsed() >= pause {
                 let is_over = match has_failed {
                     Some(true) => self.interactor_wants_more(pause)?,
-                    Some(false) => false,
+                    Some(false) => self.look_at_interactor(pause).map(|_| false)?,
                     None => self.is_stuck(pause)?,
                 };
-                if is_over {
+                if is_over || self.interactor_hangs() {
                     return Ok(());
                 }
                 (last_look, pause) = (Instant::now(), backoff.next());
             }
         }
+    }
+
+    /// For when the submission cannot be what holds things up.
+    fn look_at_interactor(&mut self, since_last_look: Duration) -> io::Result<Activity> {
+        let activity = self.interactor.look()?;
+        let is_alone = self.submission.exit().is_some()
+            && !matches!(activity, Activity::Running | Activity::Ended);
+        if activity == Activity::Asleep || is_alone {
+            self.interactor_idle += since_last_look;
+        }
+        Ok(activity)
+    }
+
+    fn interactor_hangs(&self) -> bool {
+        self.interactor_idle > Allowance::JURY.wall
     }
 
     fn has_failed(&self, exit: &Exit) -> bool {
@@ -171,7 +189,7 @@ impl Exchange<'_> {
         if self.pump(Duration::ZERO)? {
             return Ok(false);
         }
-        Ok(match self.interactor.look()? {
+        Ok(match self.look_at_interactor(since_last_look)? {
             Activity::Blocked { reading, .. } => reading,
             Activity::PartlyReading => true,
             Activity::Unknown => {
@@ -188,7 +206,11 @@ impl Exchange<'_> {
         if matches!(own, Running | Ended) {
             return Ok(false);
         }
-        let theirs = self.interactor.look()?;
+        let theirs = if own == Asleep {
+            self.interactor.look()?
+        } else {
+            self.look_at_interactor(since_last_look)?
+        };
         let stall = match (own, theirs) {
             (Blocked { reading: false, .. }, _) => Intervention::NotReading,
             (Blocked { .. } | PartlyReading, Blocked { .. } | PartlyReading)

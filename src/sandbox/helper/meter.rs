@@ -153,7 +153,12 @@ impl<'a> Meter<'a> {
             let time =
                 |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
-            self.memory_bytes = self.memory_bytes.max((usage.ru_maxrss as u64) << 10);
+            // Until `execve` a command shares the warden's memory, so its peak is never below the
+            // warden's. Under a limit of a few MiB, that much must not count against it.
+            let peak = (usage.ru_maxrss as u64) << 10;
+            let is_inherited = peak > self.limits.memory_bytes && peak <= procfs::own_peak_bytes();
+            self.memory_bytes =
+                self.memory_bytes.max(if is_inherited { self.limits.memory_bytes } else { peak });
             if pid == self.leader.as_raw_pid() {
                 let cause = match libc::WIFEXITED(status) {
                     true => Cause::Exited(libc::WEXITSTATUS(status)),

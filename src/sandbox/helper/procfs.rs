@@ -109,8 +109,17 @@ pub fn cpu_of(pid: i32) -> Option<Duration> {
 
 /// Resident memory, with each shared page split between the processes that map it.
 pub fn proportional_bytes(pid: i32) -> Option<u64> {
-    let text = read(&format!("/proc/{pid}/smaps_rollup"))?;
-    let kib = text.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_whitespace().next()?;
+    size_in(&format!("/proc/{pid}/smaps_rollup"), "Pss:")
+}
+
+/// The most memory that this process has held, with room for the error of the kernel's counters.
+pub fn own_peak_bytes() -> u64 {
+    size_in("/proc/self/status", "VmHWM:").unwrap_or(0) + (512 << 10)
+}
+
+fn size_in(path: &str, label: &str) -> Option<u64> {
+    let text = read(path)?;
+    let kib = text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?;
     Some(kib.parse::<u64>().ok()? << 10)
 }
 

@@ -76,6 +76,13 @@ impl Filter {
         Self { code, pid_uses }
     }
 
+    pub fn allowing_all() -> Self {
+        Self {
+            code: vec![instruction(BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0)],
+            pid_uses: Vec::new(),
+        }
+    }
+
     /// Filters the calling process from now on.
     pub fn install(&mut self) -> rustix::io::Result<()> {
         for &(index, sign) in &self.pid_uses {

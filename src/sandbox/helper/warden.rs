@@ -46,6 +46,8 @@ pub struct Warden {
     cores: u32,
     /// Whether `RLIMIT_NPROC` counts this sandbox's threads alone.
     counts_own_threads: bool,
+    /// The namespace's last process id. Left to grow, it would tell each run about earlier ones.
+    last_pid: Option<File>,
 }
 
 impl Warden {
@@ -57,6 +59,10 @@ impl Warden {
         cancel: OwnedFd,
     ) -> io::Result<Self> {
         let mounted = isolation == Isolation::Namespaces;
+        // Opened before the root is mounted over it. It acts on the writer's own namespace.
+        let last_pid = mounted
+            .then(|| File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok())
+            .flatten();
         let signals = match isolation {
             Isolation::Namespaces => mounts::prepare().map(|()| true)?,
             Isolation::Landlock => landlock::scopes_signals(landlock::version()?),
@@ -81,17 +87,31 @@ impl Warden {
             child_ended: child_signals()?,
             cores: rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count().max(1)),
             counts_own_threads: mounted && kernel_version() >= (5, 14),
+            last_pid,
         };
         warden.rehearse()?;
         Ok(warden)
     }
 
-    /// Goes through a run's set-up, so that a level that cannot work here fails before it is chosen.
+    /// Confines a process once, so that a level that cannot work here fails before it is chosen.
+    /// Mounting has been shown to work by now, and a filter's length proves nothing.
     fn rehearse(&mut self) -> io::Result<()> {
-        self.renew_work(0)?;
+        if !self.work.is_mount {
+            self.renew_work(0)?;
+        }
         let null = File::open("/dev/null").attempting("open /dev/null")?;
-        let pid =
-            self.launch(Profile::OneProcess, Vec::new(), [null.as_fd(); 3])?.start(&[], &[])?;
+        let streams = [null.as_fd(); 3];
+        let mut filter = (self.isolation != Isolation::None).then(Filter::allowing_all);
+        let launch = Launch {
+            streams,
+            root: self.work.is_mount.then_some("/"),
+            work: "/".as_ref(),
+            resources: Vec::new(),
+            identity: self.identity,
+            rules: self.rules(&streams)?,
+            filter: filter.as_mut(),
+        };
+        let pid = launch.start(&[], &[])?;
         match waitpid(Some(pid), WaitOptions::empty())? {
             Some((_, status)) if status.exit_status() == Some(0) => Ok(()),
             _ => Err(io::Error::other("a process was killed while it confined itself")),
@@ -162,14 +182,19 @@ impl Warden {
         self.work.renew(self.view.disk_bytes + extra_bytes)
     }
 
+    fn rules(&self, streams: &[BorrowedFd]) -> io::Result<Option<::landlock::RulesetCreated>> {
+        (self.isolation == Isolation::Landlock)
+            .then(|| self.grants.rules(&self.work.path, streams))
+            .transpose()
+    }
+
     fn launch<'a>(
         &'a mut self,
         profile: Profile,
         resources: Vec<(Resource, u64)>,
         streams: [BorrowedFd<'a>; 3],
     ) -> io::Result<Launch<'a>> {
-        let rules = (self.isolation == Isolation::Landlock)
-            .then(|| self.grants.rules(&self.work.path, &streams));
+        let rules = self.rules(&streams)?;
         let filter = (self.isolation != Isolation::None).then(|| {
             self.filters[profile as usize]
                 .get_or_insert_with(|| Filter::compile(&syscalls::table(profile, self.guarded)))
@@ -180,7 +205,7 @@ impl Warden {
             work: self.work.path_for_commands(),
             resources,
             identity: self.identity,
-            rules: rules.transpose()?,
+            rules,
             filter,
         })
     }
@@ -221,6 +246,9 @@ impl Warden {
             group.limit(memory, hard_thread_cap(command.limits.threads))?;
         }
 
+        if let Some(last_pid) = &self.last_pid {
+            let _ = rustix::io::pwrite(last_pid, b"1", 0);
+        }
         let group = self.group.clone();
         let launch = self.launch(command.profile, self.resources(command), streams)?;
         let baseline = Baseline::take(group.as_ref(), command);
