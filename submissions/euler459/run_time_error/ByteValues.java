@@ -3,6 +3,7 @@ import java.util.Scanner;
 /** Takes every nim-value to fit in a signed byte, as those of the small boards do. */
 public class ByteValues {
     static final int VALUES = 128;
+    static final int MAX_LENGTHS = 1415;
 
     static int nimProduct(int a, int b, int bits) {
         if (a < 2 || b < 2) return a * b;
@@ -13,30 +14,21 @@ public class ByteValues {
         return ((mixed ^ low) << half) ^ low ^ nimProduct(high, 1 << (half - 1), half);
     }
 
-    static void tallyStarts(int[] tally, char[] prefix, int coin, int growth) {
-        int start = coin - 1, gap = 1;
-        // Four at a time, so that the reads need not wait for the writes.
-        for (; start >= 3 * gap + 6 * growth; start -= gap += growth) {
-            int a = prefix[start], b = prefix[start -= gap += growth];
-            int c = prefix[start -= gap += growth], d = prefix[start -= gap += growth];
-            tally[a]++;
-            tally[b]++;
-            tally[c]++;
-            tally[d]++;
-        }
-        for (; start >= 0; start -= gap += growth) tally[prefix[start]]++;
-    }
-
     /**
      * Counts the strip's moves by nim-value, and returns the strip's own value. The gaps between
      * lengths grow by {@code growth}: 2 gives the squares, and 1 the triangular numbers.
      */
     static int solveStrip(int coins, int growth, long[] movesWorth) {
         char[] prefix = new char[coins + 1];
-        int[] tally = new int[VALUES];
-        int inUse = 1;
+        int[] lengths = new int[MAX_LENGTHS], tally = new int[VALUES];
+        lengths[0] = 1;
+        int fitting = 0, inUse = 1;
         for (int coin = 1; coin <= coins; coin++) {
-            tallyStarts(tally, prefix, coin, growth);
+            if (lengths[fitting] == coin) {
+                fitting++;
+                lengths[fitting] = coin + 1 + growth * fitting;
+            }
+            for (int k = 0; k < fitting; k++) tally[prefix[coin - lengths[k]]]++;
             int value = 0;
             while (tally[prefix[coin - 1] ^ value] > 0) value++;
             int end = prefix[coin - 1] ^ value;
