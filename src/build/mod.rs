@@ -38,7 +38,9 @@ pub fn build(
 ) -> Result<Build> {
     let toolchain = engine.languages.toolchain(language, &engine.cache)?;
     let layout = Layout::arrange(language, sources, graders)?;
-    let key = Key::new("build")
+    // A compiler that was not confined may have put anything that it could read into the program.
+    let is_confined = engine.pool.isolation() != crate::sandbox::Isolation::None;
+    let key = Key::new(if is_confined { "build" } else { "unconfined build" })
         .and(language.fingerprint())
         .and(toolchain.fingerprint())
         .and(&layout.main)
