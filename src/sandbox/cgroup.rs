@@ -3,14 +3,16 @@
 //! Polling decides verdicts everywhere. A cgroup adds what polling cannot give: a hard cap on
 //! memory and threads, and the CPU time of processes that lived between two looks.
 
-use super::Attempt;
+use super::{Attempt, HELPER_FLAG};
 use rustix::fs::{Access, access};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::io;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The groups beneath which each helper makes its own.
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,14 +22,16 @@ pub enum Parents {
     V2(PathBuf),
 }
 
-/// The leaf that the judge moved itself into, and the controllers that it then enabled above it.
-static MOVED_INTO: Mutex<Option<PathBuf>> = Mutex::new(None);
+/// The leaf that the judge moved itself into, and the process that undoes that if it is killed.
+static MOVED_INTO: Mutex<Option<(PathBuf, Option<Child>)>> = Mutex::new(None);
+/// How long the helpers of a killed judge, which share that leaf, are given to end.
+const WIND_DOWN_TIME: Duration = Duration::from_secs(10);
 
 impl Parents {
     pub fn find() -> &'static Self {
         static FOUND: OnceLock<Parents> = OnceLock::new();
         FOUND.get_or_init(|| {
-            if std::env::var_os("JUIZ_CGROUPS").is_some_and(|value| value == "off") {
+            if are_switched_off() {
                 return Self::None;
             }
             let memberships = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
@@ -52,6 +56,10 @@ impl Parents {
             Self::V2(_) => "cgroup v2",
         }
     }
+}
+
+pub fn are_switched_off() -> bool {
+    std::env::var_os("JUIZ_CGROUPS").is_some_and(|value| value == "off")
 }
 
 /// This process's group for a v1 controller, or for v2 if the name is empty.
@@ -90,19 +98,72 @@ fn delegate(group: &Path) -> Option<()> {
     }
     let leaf = group.join(format!("juiz-{pid}"));
     fs::create_dir(&leaf).ok()?;
-    *MOVED_INTO.lock().ok()? = Some(leaf.clone());
-    fs::write(leaf.join("cgroup.procs"), "0")
-        .and_then(|()| fs::write(group.join("cgroup.subtree_control"), "+memory +pids"))
-        .map_err(|_| restore())
-        .ok()
+    let moved = fs::write(leaf.join("cgroup.procs"), "0");
+    // Started from within the leaf, since no process may stay behind.
+    let janitor = moved.and_then(|()| start_janitor(&leaf)).ok();
+    let is_ready = janitor.is_some();
+    *MOVED_INTO.lock().ok()? = Some((leaf, janitor));
+    if is_ready && fs::write(group.join("cgroup.subtree_control"), "+memory +pids").is_ok() {
+        return Some(());
+    }
+    restore();
+    None
 }
 
 /// Undoes [`delegate`], as far as it got.
 pub fn restore() {
-    let Some(leaf) = MOVED_INTO.lock().ok().and_then(|mut leaf| leaf.take()) else { return };
+    let Some((leaf, janitor)) = MOVED_INTO.lock().ok().and_then(|mut moved| moved.take()) else {
+        return;
+    };
+    if let Some(mut janitor) = janitor {
+        let _ = janitor.kill();
+        let _ = janitor.wait();
+    }
+    step_out_of(&leaf);
+}
+
+fn start_janitor(leaf: &Path) -> io::Result<Child> {
+    let _no_writers = super::spawn_lock();
+    Command::new("/proc/self/exe")
+        .arg0("juiz")
+        .arg(HELPER_FLAG)
+        .arg(leaf)
+        .env_clear()
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()
+}
+
+/// The janitor's whole job. A group that was left with controllers enabled would refuse every
+/// process from then on. Its input ends when the judge dies.
+pub fn restore_after_judge(leaf: &Path) {
+    let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    let own = std::process::id().to_string();
+    let has_company =
+        || fs::read_to_string(leaf.join("cgroup.procs")).is_ok_and(|all| all.trim() != own);
+    retry_while(WIND_DOWN_TIME, has_company);
+    step_out_of(leaf);
+}
+
+fn step_out_of(leaf: &Path) {
     let _ = fs::write(leaf.with_file_name("cgroup.subtree_control"), "-memory -pids");
     let _ = fs::write(leaf.with_file_name("cgroup.procs"), "0");
-    let _ = fs::remove_dir(leaf);
+    remove_group(leaf);
+}
+
+/// A process that has ended can count as a member for a moment longer.
+fn remove_group(folder: &Path) {
+    let is_busy = |error: io::Error| error.kind() == io::ErrorKind::ResourceBusy;
+    retry_while(Duration::from_millis(500), || fs::remove_dir(folder).is_err_and(is_busy));
+}
+
+fn retry_while(most: Duration, mut is_too_early: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while is_too_early() && start.elapsed() < most {
+        std::thread::sleep(Duration::from_millis(1));
+    }
 }
 
 /// One helper's group. The helper lives in it, so that its runs are born there at no cost.
@@ -141,9 +202,7 @@ impl Group {
     }
 
     pub fn remove(&self) {
-        for folder in self.folders() {
-            let _ = fs::remove_dir(folder);
-        }
+        self.folders().into_iter().for_each(|folder| remove_group(folder));
     }
 
     /// Moves the calling process in. In v1, `tasks` spares it a wait for an RCU grace period.

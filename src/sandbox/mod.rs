@@ -16,6 +16,7 @@ mod helper;
 mod pool;
 mod wire;
 
+pub use cgroup::are_switched_off as cgroups_are_switched_off;
 pub use client::{Cancel, Run, Sandbox, Stdio};
 pub use command::{Activity, Cause, Command, Exit, Isolation, Limits, Profile, View};
 pub use folder::Folder;

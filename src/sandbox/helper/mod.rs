@@ -36,6 +36,10 @@ const WORK_PATH: &str = "/juiz/work";
 
 pub fn helper_main() -> ExitCode {
     procfs::close_inherited_descriptors();
+    if let Some(leaf) = std::env::args_os().nth(2) {
+        super::cgroup::restore_after_judge(leaf.as_ref());
+        return ExitCode::SUCCESS;
+    }
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
         return ExitCode::FAILURE;
     };
