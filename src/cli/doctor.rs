@@ -12,12 +12,13 @@ use crate::problem::Limits;
 use crate::referee::{capture, describe_ending};
 use crate::render::style::{BAD, BOLD, GOOD, PARTLY, paint};
 use crate::render::{self, Progress};
-use crate::sandbox::{Cause, Isolation, Pool};
+use crate::sandbox::{self, Cause, Isolation, Pool};
 use crate::text::{self, one_line, printable};
 use std::sync::Arc;
 
 enum Health {
     Works,
+    Risky,
     Missing,
     Broken,
 }
@@ -42,12 +43,23 @@ pub fn doctor(options: EngineOptions) -> Result<Status> {
             ),
         };
     }
+    if options.isolation() == Some(Isolation::None) {
+        let risk = "in use, as asked: programs can do whatever you can";
+        text += &row(Health::Risky, Isolation::None.name(), risk);
+    }
     text += &heading("Accounting");
     text += &match Pool::accounting() {
+        "polling" if sandbox::cgroups_are_switched_off() => {
+            row(Health::Works, "polling", "JUIZ_CGROUPS=off is set; unset it to use cgroups")
+        }
         "polling" => row(
             Health::Works,
             "polling",
-            "no cgroup can be made here; verdicts are the same\nfor a hard cap on memory too: systemd-run --user --scope -p Delegate=yes juiz ...",
+            &format!(
+                "no cgroup can be made here; ordinary programs get the same verdicts\n\
+                 for hard caps too: systemd-run{} --scope -p Delegate=yes juiz ...",
+                if rustix::process::geteuid().is_root() { "" } else { " --user" }
+            ),
         ),
         kind => row(Health::Works, kind, "caps memory and threads"),
     };
@@ -137,6 +149,7 @@ fn heading(title: &str) -> String {
 fn row(health: Health, name: &str, detail: &str) -> String {
     let mark = match health {
         Health::Works => paint(GOOD, "ok     "),
+        Health::Risky => paint(PARTLY, "warning"),
         Health::Missing => paint(PARTLY, "missing"),
         Health::Broken => paint(BAD, "broken "),
     };
