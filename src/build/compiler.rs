@@ -21,6 +21,7 @@ const LIMITS: Limits = Limits {
 /// A preparation compiles a whole library.
 const PREPARATION_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(300), wall: Duration::from_secs(400), ..LIMITS };
+const STACK_BYTES: u64 = 64 << 20;
 const DISK_BYTES: u64 = 512 << 20;
 
 pub struct Compiler<'a> {
@@ -52,6 +53,8 @@ impl<'a> Compiler<'a> {
             .word("work", sandbox.work_path())
             .word("program", sandbox.work_path())
             .word("memory_mib", LIMITS.memory_bytes >> 20)
+            .word("stack_bytes", STACK_BYTES)
+            .word("stack_kib", STACK_BYTES >> 10)
             .word(
                 "prepared",
                 prepared
@@ -74,6 +77,23 @@ impl<'a> Compiler<'a> {
             values: values.list("flags", flags),
             log: String::new(),
         })
+    }
+
+    /// Whether the sources compile, with the usual flags or else with those of a retry.
+    pub fn build(&mut self, layout: &Layout) -> io::Result<bool> {
+        let Language { build, flags, retry, .. } = self.language;
+        let is_built = self.run(build, Some(layout))?;
+        if is_built || !retry.on.iter().any(|sign| self.log.contains(sign)) {
+            return Ok(is_built);
+        }
+        let flags = self.values.fill_all(&[&flags[..], &retry.flags].concat());
+        self.values = self.values.clone().list("flags", flags);
+        let first_log = std::mem::take(&mut self.log);
+        let is_built = self.run(build, Some(layout))?;
+        if !is_built {
+            self.log = first_log;
+        }
+        Ok(is_built)
     }
 
     /// Whether all commands succeeded. Without a layout, they are a preparation's.

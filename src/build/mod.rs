@@ -106,7 +106,7 @@ fn compile(
             prepared.as_deref(),
             &files,
         )?;
-        if !compiler.run(&language.build, Some(layout))? {
+        if !compiler.build(layout)? {
             return Ok(Err(compiler.log));
         }
         let entry = engine.cache.store(key, |entry| {

@@ -106,6 +106,7 @@ impl Program {
             .word("program", &self.path)
             .word("main", &self.layout.main)
             .word("memory_mib", (memory_bytes >> 20).max(8))
+            .word("stack_bytes", memory_bytes.min(MAX_STACK_BYTES))
             .word("stack_kib", memory_bytes.min(MAX_STACK_BYTES) >> 10);
         let flags = values.fill_all(&self.toolchain.flags);
         let values = values.list("flags", flags);

@@ -30,6 +30,7 @@ pub struct Language {
 
     pub flags: Vec<String>,
     pub optional_flags: Vec<Vec<String>>,
+    pub retry: Retry,
     pub prepare: Option<Preparation>,
     pub build: Vec<Vec<String>>,
     pub support: BTreeMap<String, String>,
@@ -45,6 +46,16 @@ pub struct Language {
     pub housekeeping_threads: Vec<String>,
     pub flush: Option<String>,
     pub hello: Option<String>,
+}
+
+/// A second build, for sources that the usual flags cannot serve.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Retry {
+    /// Texts in a failed build's log that call for it.
+    pub on: Vec<String>,
+    /// In place of the optional flags.
+    pub flags: Vec<String>,
 }
 
 /// Work that is done once for a toolchain, and that its builds then share.

@@ -5,11 +5,13 @@
 //! reader sees the end of its input only when the judge chooses.
 
 use super::transcript::Transcript;
-use super::waiting::Source;
+use super::waiting::{self, Source};
 use crate::report::Speaker;
 use rustix::event::PollFlags;
+use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
 
 /// Lets a program send a large batch before it reads the replies.
 const PIPE_BYTES: usize = 1 << 20;
@@ -62,9 +64,8 @@ impl Channel {
     }
 
     /// From now on the reader sees the end of its input as soon as the speaker closes its output.
-    /// Says whether that is news.
-    pub fn release(&mut self) -> bool {
-        let was_held = !std::mem::replace(&mut self.is_released, true);
+    pub fn release(&mut self) {
+        self.is_released = true;
         if self
             .relay
             .as_ref()
@@ -72,7 +73,25 @@ impl Channel {
         {
             self.writer = None;
         }
-        was_held
+    }
+
+    /// Releases it only if the speaker has closed its output. Says whether that is news.
+    pub fn release_if_closed(&mut self) -> io::Result<bool> {
+        if self.is_released || self.relay.as_ref().is_some_and(|relay| relay.source.is_some()) {
+            return Ok(false);
+        }
+        self.release();
+        // A pipe tells only whether it has no writer at all, so the judge lets go of its own end,
+        // asks, and opens another. If it cannot, it just stays released.
+        let is_closed = self.relay.is_some()
+            || waiting::ready(&[Some((self.ear(), PollFlags::HUP))], Duration::ZERO)?[0];
+        if !is_closed {
+            let path = format!("/proc/self/fd/{}", self.reader.as_raw_fd());
+            let writer = File::options().write(true).open(path).ok();
+            self.writer = writer.map(|file| OwnedFd::from(file).into());
+            self.is_released = self.writer.is_none();
+        }
+        Ok(is_closed)
     }
 
     /// From now on what is written is thrown away, so that the speaker is not blocked.

@@ -64,7 +64,8 @@ pub(super) fn run(
     };
     drop((question_mouth, reply_mouth));
     exchange.follow()?;
-    let (exit, mut jury_exit) = (exchange.submission.stop()?, exchange.interactor.stop()?);
+    // The interactor first, so that it cannot rule on an ending that the judge brought about.
+    let (mut jury_exit, exit) = (exchange.interactor.stop()?, exchange.submission.stop()?);
     if exchange.interactor_hangs() {
         jury_exit.cause = Cause::WallLimit;
     }
@@ -222,7 +223,7 @@ impl Exchange<'_> {
         if both_wait
             && stall == Intervention::BothReading
             && self.confirms(own, theirs)?
-            && self.questions.release()
+            && self.questions.release_if_closed()?
         {
             return Ok(false);
         }

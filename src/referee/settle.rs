@@ -136,9 +136,11 @@ impl Ending<'_> {
     fn crash(&self, how: String) -> Fault {
         // Some runtimes give the reason first and a long trace after it.
         let tail = text::last_lines(self.stderr, STDERR_LINES);
-        let signs = || self.language.crashed.iter().map(|sign| sign.trim());
         let reason = self.stderr.lines().rfind(|line| {
-            signs().any(|sign| line.starts_with(sign)) || line.starts_with("panic: ")
+            let label = line.split([':', ' ']).next().unwrap_or_default();
+            self.language.crashed.iter().any(|sign| line.starts_with(sign))
+                || label == "panic"
+                || label.ends_with("Error")
         });
         let reason =
             reason.filter(|line| !tail.contains(line)).map(|line| text::shorten(line, 240) + "\n…");
