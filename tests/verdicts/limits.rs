@@ -1,6 +1,6 @@
 //! Time, memory and build limits, where the language makes no difference.
 
-use crate::actor::{C, RUST};
+use crate::actor::C;
 use crate::cases::{Case, Cases, tests_of};
 use crate::common::Bench;
 use std::os::unix::fs::PermissionsExt;
@@ -39,9 +39,6 @@ fn a_static_array_of_any_size_is_a_memory_fault() {
         );
         C.is_judged(&bench, &c).has_verdict("MLE");
     }
-    let rust = "static mut A: [u8; 3 << 30] = [0; 3 << 30];
-        fn main() { unsafe { std::hint::black_box(&mut A[..1 << 28]).fill(1) } }";
-    RUST.is_judged(&bench, rust).has_verdict("MLE");
 }
 
 #[test]

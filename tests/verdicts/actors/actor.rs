@@ -3,7 +3,7 @@ use std::hint::black_box;
 use std::io::{stdin, stdout, BufRead, BufWriter, Write};
 use std::{fs, process, thread, time::Duration};
 
-static mut TABLE: [u8; 400 << 20] = [0; 400 << 20];
+static mut TABLE: [u8; 140 << 20] = [0; 140 << 20];
 
 fn line() -> String {
     stdin().lines().next().map_or(String::new(), Result::unwrap)
