@@ -220,7 +220,8 @@ impl Warden {
         };
         vec![
             (Resource::Core, 0),
-            (Resource::Cpu, cpu.as_secs() + 2),
+            // Only a backstop. The kernel counts it by sampling, which overstates on a busy machine.
+            (Resource::Cpu, cpu.as_secs() * 4 + 30),
             (Resource::Stack, memory_bytes + STACK_SLACK_BYTES),
             (Resource::Fsize, self.work.capacity() + 1),
             (Resource::Nofile, if command.profile == Profile::Tool { 1024 } else { 256 }),
