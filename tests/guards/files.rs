@@ -1,7 +1,7 @@
 //! What a submission can see and change.
 
 use crate::common::juiz;
-use crate::probe::{DONE, Lab, PATIENT, REFUSED, SECRET, UNGUARDED, set_mode};
+use crate::probe::{Attempt, DONE, Lab, PATIENT, REFUSED, SECRET, UNGUARDED, set_mode};
 use serde_json::json;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -112,8 +112,14 @@ fn the_cached_program_cannot_be_changed() {
 #[test]
 fn the_work_folder_starts_empty_and_keeps_nothing_for_the_next_run() {
     let lab = Lab::new(PATIENT);
-    let (find, leave): (&[&str], &[&str]) = (&["find-traces"], &["leave-traces"]);
-    lab.plan(&[(find, REFUSED), (leave, DONE), (find, REFUSED), (leave, DONE), (find, REFUSED)]);
+    let finds_nothing: (Attempt, _) = (&["find-traces"], REFUSED);
+    lab.plan(&[
+        finds_nothing,
+        (&["leave-traces"], DONE),
+        finds_nothing,
+        (&["leave-backdated-file"], DONE),
+        finds_nothing,
+    ]);
     lab.judge(&[]).has_verdict("AC");
 }
 

@@ -105,6 +105,12 @@ static int try_files(const char *path) {
         return can_create(block) && unlink(block) == 0;
     }
     if (IS("leave-traces")) return leave_traces(), finds_traces();
+    if (IS("leave-backdated-file")) {
+        struct stat before;
+        require(stat(".", &before) == 0 && can_create("trace"));
+        utimensat(AT_FDCWD, ".", (struct timespec[2]){before.st_atim, before.st_mtim}, 0);
+        return finds_traces();
+    }
     if (IS("find-traces")) return finds_traces();
     return UNKNOWN;
 }
