@@ -3,6 +3,7 @@
  * The attempt is named by its input, one word a line. One program serves every test, and every
  * role in a package, so that it is compiled only a few times. Each attempt is bounded, and aims
  * only at what the test names. */
+#pragma GCC optimize("O0") /* Builds faster, which counts in an emulator. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <ctype.h>
