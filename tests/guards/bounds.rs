@@ -62,8 +62,8 @@ fn the_memory_of_children_is_added_up() {
 }
 
 fn children_are_charged(count: &str, milliseconds: &str, how: &str) {
+    Lab::new(FORKING).allows(&[&["cpu", "1", milliseconds, how]]);
     let lab = Lab::new("time_limit = 0.5\nallow_processes = true");
-    lab.allows(&[&["cpu", "1", milliseconds, how]]);
     let report = lab.attempt(&["cpu", count, milliseconds, how]).has_verdict("TLE").report();
     assert!(report["tests"][0]["cpu_ms"].as_f64().unwrap() >= 500.0, "{report:#}");
 }

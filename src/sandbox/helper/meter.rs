@@ -128,13 +128,23 @@ impl<'a> Meter<'a> {
 
     fn is_overdue(&self, processes: &[i32]) -> bool {
         let wall = self.started.elapsed();
+        wall > self.limits.wall
+            && (wall > self.limits.wall * WALL_STRETCH || self.is_idle(processes))
+    }
+
+    /// Threads are looked at one by one, and work can pass from one to another meanwhile. So it
+    /// also takes that none has run, started or ended during the look.
+    fn is_idle(&self, processes: &[i32]) -> bool {
+        let clocks = |list: &[i32]| -> Vec<_> {
+            list.iter().map(|&pid| (pid, procfs::cpu_of(pid))).collect()
+        };
         let is_busy = |&pid: &i32| {
             procfs::threads_of(pid)
                 .into_iter()
                 .any(|thread| Stat::of(pid, thread).is_none_or(|stat| stat.is_busy()))
         };
-        wall > self.limits.wall
-            && (wall > self.limits.wall * WALL_STRETCH || !processes.iter().any(is_busy))
+        let before = clocks(processes);
+        !processes.iter().any(is_busy) && before == clocks(&self.processes())
     }
 
     /// Collects the processes that have ended, and says whether any remain.
