@@ -1,10 +1,14 @@
 //! A message with a place in a file and a way to mend it.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// How many faults are shown at once.
+pub const MAX_SHOWN: usize = 200;
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -46,7 +50,7 @@ impl Diagnostic {
 
     pub fn line(&self) -> Option<usize> {
         let (text, span) = self.excerpt.as_ref()?;
-        Some(1 + text.bytes().take(span.start).filter(|byte| *byte == b'\n').count())
+        Some(1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..span.start.min(text.len())]).count())
     }
 }
 
@@ -123,30 +127,42 @@ impl Faults {
         self.0.push(diagnostic);
     }
 
+    /// Whether there are more than anyone reads, so that a costly search for others may stop.
+    pub fn are_plenty(&self) -> bool {
+        self.0.len() > MAX_SHOWN
+    }
+
     /// The value, or nothing if there is a fault to note instead.
     pub fn note<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.0.extend_from_slice(error.diagnostics())).ok()
     }
 
     pub fn finish<T>(mut self, value: T) -> Result<T> {
+        // By offset, since finding a line takes a pass over the file.
+        let place = |fault: &Diagnostic| fault.excerpt.as_ref().map(|(_, span)| span.start);
         self.0.sort_by_cached_key(|fault| {
             (
                 fault.excerpt.is_none(),
                 fault.excerpt.as_ref().map(|_| fault.file.clone()),
-                fault.line(),
+                place(fault),
             )
         });
-        self.0.dedup_by(|a, b| a.to_string() == b.to_string());
+        let mut seen = HashSet::new();
+        self.0
+            .retain(|fault| seen.insert((fault.file.clone(), place(fault), fault.message.clone())));
         if self.0.is_empty() { Ok(value) } else { Err(Error::Input(self.0)) }
     }
 }
 
 /// A remedy for a name that is not among the choices.
 pub fn suggest<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
-    let choices: Vec<_> = choices.into_iter().collect();
-    let likeness = |choice: &str| strsim::jaro(&wrong.to_lowercase(), &choice.to_lowercase());
-    match choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(best) if likeness(best) > 0.78 => format!("did you mean `{best}`?"),
+    // Bounded, so that many slips among many names are still reported at once.
+    let choices: Vec<_> = choices.into_iter().take(2000).collect();
+    let start = |name: &str| name.chars().take(100).collect::<String>().to_lowercase();
+    let wrong = start(wrong);
+    let rated = choices.iter().map(|choice| (strsim::jaro(&wrong, &start(choice)), choice));
+    match rated.max_by(|(a, _), (b, _)| a.total_cmp(b)) {
+        Some((likeness, best)) if likeness > 0.78 => format!("did you mean `{best}`?"),
         Some(_) => format!("use one of: {}", choices[..choices.len().min(24)].join(", ")),
         None => "remove it: there is nothing that it could name".into(),
     }

@@ -13,10 +13,14 @@ mod cli;
 mod diagnostic;
 mod engine;
 mod files;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod judge;
 mod language;
 mod package;
 mod problem;
+#[cfg(test)]
+mod property;
 mod referee;
 mod render;
 mod report;

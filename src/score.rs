@@ -1,5 +1,8 @@
 //! A pure fold from outcomes to points.
 
+#[cfg(test)]
+mod properties;
+
 use crate::problem::{Curve, Goal, Group, Measure, Scoring};
 use crate::report::{GroupReport, Outcome, Verdict};
 

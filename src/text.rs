@@ -74,6 +74,17 @@ pub fn last_lines(text: &str, count: usize) -> String {
     lines.join("\n")
 }
 
+/// Reads UTF-8, or UTF-16 with its mark, which is what PowerShell's `>` writes.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let unit = match bytes {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return str::from_utf8(bytes).ok().map(Into::into),
+    };
+    let (pairs, []) = bytes.as_chunks() else { return None };
+    char::decode_utf16(pairs.iter().map(|pair| unit(*pair))).collect::<Result<_, _>>().ok()
+}
+
 /// Removes a byte-order mark and turns CRLF into LF.
 pub fn normalise(text: &str) -> String {
     text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n")

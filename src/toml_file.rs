@@ -11,6 +11,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 const MAX_FAULTS: usize = 100;
+/// Each fault costs a pass over the file, so a large one is searched for fewer.
+const MAX_SEARCHED_BYTES: usize = 16 << 20;
 
 pub struct TomlFile {
     path: PathBuf,
@@ -26,10 +28,17 @@ pub struct Parsed<T> {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = String::from_utf8(files::read(path, caps::SETTINGS_BYTES)?).map_err(|_| {
-            Diagnostic::new("it is not UTF-8 text", "save it with the UTF-8 encoding").in_file(path)
-        })?;
-        Ok(Self::new(path, &text))
+        let bytes = files::read(path, caps::SETTINGS_BYTES)?;
+        if let Some(text) = text::decode(&bytes) {
+            return Ok(Self::new(path, &text));
+        }
+        let file = Self::new(path, &String::from_utf8_lossy(&bytes));
+        let stand_in = char::REPLACEMENT_CHARACTER;
+        let span =
+            file.text.find(stand_in).map_or(0..0, |start| start..start + stand_in.len_utf8());
+        Err(file
+            .fault(span, "this is not UTF-8 text", "save the file with the UTF-8 encoding")
+            .into())
     }
 
     pub fn new(path: &Path, text: &str) -> Self {
@@ -78,7 +87,8 @@ impl TomlFile {
         faults: &mut Faults,
     ) -> Option<Parsed<T>> {
         let mut dropped = Vec::new();
-        while dropped.len() < MAX_FAULTS {
+        let most = (MAX_SEARCHED_BYTES / self.text.len().max(1)).clamp(2, MAX_FAULTS);
+        while dropped.len() < most {
             let error = match T::deserialize(table.clone().into_deserializer()) {
                 Ok(value) => return Some(Parsed { value, dropped }),
                 Err(error) => error,
@@ -88,6 +98,8 @@ impl TomlFile {
             faults.push(self.fault(span.clone(), message, remedy));
             dropped.push(remove_key_at(table.get_mut(), &span)?);
         }
+        let message = format!("the rest was not checked, after {most} errors");
+        faults.push(Diagnostic::new(message, "mend these, and run again").in_file(&self.path));
         None
     }
 }

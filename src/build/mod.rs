@@ -6,6 +6,8 @@ mod jvm;
 mod layout;
 mod program;
 
+#[cfg(any(fuzzing, test))]
+pub use jvm::outline;
 pub use program::{Allowance, DISK_BYTES, Program};
 
 use crate::cache::Key;

@@ -26,7 +26,7 @@ pub fn unpacked(path: &Path, bounds: Bounds, cache: &Cache) -> Result<Option<Pat
     }
 }
 
-fn unpack(path: &Path, bounds: Bounds, folder: &Path) -> Result<()> {
+pub fn unpack(path: &Path, bounds: Bounds, folder: &Path) -> Result<()> {
     let fault =
         |message: String, remedy: &str| Error::from(Diagnostic::new(message, remedy).in_file(path));
     let damaged = |error: &dyn std::fmt::Display| {
@@ -69,11 +69,15 @@ fn unpack(path: &Path, bounds: Bounds, folder: &Path) -> Result<()> {
         // Some Windows tools write backslashes.
         let name = entry.name().map_err(|error| damaged(&error))?.replace('\\', "/");
         let parts: Vec<_> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
-        if name.starts_with('/') || parts.contains(&"..") || parts.len() > caps::FOLDER_DEPTH {
+        if name.starts_with('/') || parts.contains(&"..") {
             return Err(fault(
                 format!("the entry `{name}` leaves the {}", bounds.what),
                 "zip the folder again, with relative names",
             ));
+        }
+        if parts.len() > caps::FOLDER_DEPTH + 1 {
+            let message = format!("folders are nested more than {} deep", caps::FOLDER_DEPTH);
+            return Err(fault(message, "move the files nearer to the top"));
         }
         if name.ends_with('/') || parts.is_empty() || parts.iter().any(|part| is_litter(part)) {
             continue;

@@ -6,6 +6,8 @@ pub const SOURCE_BYTES: u64 = 8 << 20;
 pub const SOURCE_FILES: usize = 1000;
 pub const TESTS: usize = 100_000;
 pub const GROUPS: usize = 1000;
+/// The matches of all `include` patterns together.
+pub const SHARED_TESTS: usize = 1_000_000;
 pub const TEST_FILE_BYTES: u64 = 2 << 30;
 /// Linux's own limit on one command-line argument.
 pub const ARGUMENT_BYTES: usize = 128 << 10;

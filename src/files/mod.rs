@@ -6,6 +6,8 @@ mod content;
 mod sources;
 mod tree;
 
+#[cfg(any(fuzzing, test))]
+pub use archive::unpack;
 pub use archive::unpacked;
 pub use content::Content;
 pub use sources::{SourceFile, Sources};
@@ -15,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::text;
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Reads a plain file of at most that size.
 pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
@@ -36,6 +38,18 @@ pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
         .and_then(|file| file.take(max_bytes).read_to_end(&mut contents))
         .map_err(unreadable)?;
     Ok(contents)
+}
+
+/// The entry of that name in a folder, in any case: some systems write extensions in capitals.
+pub fn entry_named(folder: &Path, name: &str) -> Option<PathBuf> {
+    let exact = Some(folder.join(name)).filter(|path| path.symlink_metadata().is_ok());
+    exact.or_else(|| {
+        let entries = fs::read_dir(folder).ok()?.flatten();
+        entries
+            .filter(|entry| entry.file_name().eq_ignore_ascii_case(name))
+            .map(|entry| entry.path())
+            .min()
+    })
 }
 
 /// Refuses devices and pipes, which could block or never end.

@@ -24,18 +24,8 @@ impl SourceFile {
 
     /// Text is taken as any editor may have saved it: with a mark, with CRLF, or in UTF-16.
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        let utf16 = |unit: fn([u8; 2]) -> u16| {
-            String::from_utf16(
-                &bytes.as_chunks().0.iter().map(|pair| unit(*pair)).collect::<Vec<_>>(),
-            )
-            .ok()
-        };
-        let text = match bytes[..] {
-            [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
-            [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
-            _ => str::from_utf8(&bytes).ok().map(Into::into),
-        };
-        let contents = text.map_or(bytes, |text| text::normalise(&text).into_bytes());
+        let contents =
+            text::decode(&bytes).map_or(bytes, |text| text::normalise(&text).into_bytes());
         Self { name: name.into(), contents: contents.into() }
     }
 

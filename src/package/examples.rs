@@ -2,7 +2,7 @@
 
 use super::native::Loader;
 use crate::diagnostic::{Diagnostic, suggest};
-use crate::files::{is_litter, split_extension};
+use crate::files::{entry_named, is_litter, split_extension};
 use crate::problem::{Example, Expectation, Marks};
 use crate::report::Verdict::{self, *};
 use crate::text::natural_order;
@@ -98,8 +98,8 @@ pub fn load(loader: &mut Loader) {
     }
     let reference = &loader.problem.reference;
     loader.problem.examples.sort_by_key(|example| Some(&example.path) != reference.as_ref());
-    if folder.join(DETAILS).exists()
-        && let Some(file) = loader.faults.note(TomlFile::read(&folder.join(DETAILS)))
+    if let Some(path) = entry_named(&folder, DETAILS)
+        && let Some(file) = loader.faults.note(TomlFile::read(&path))
     {
         add_details(loader, &file);
     }
@@ -136,6 +136,10 @@ fn add_details(loader: &mut Loader, file: &TomlFile) {
             Score::Near(score) => (score - SCORE_SLACK, score + SCORE_SLACK),
             Score::Between(low, high) => (low, high),
         });
+        if expected.score.is_some_and(|(low, high)| !(low..=high).contains(&high)) {
+            let remedy = "write a number, or a range with its lower end first: [60, 70]";
+            loader.faults.push(file.fault(name.span(), "no score can meet its `score`", remedy));
+        }
         expected.message = details.message;
         for (group, verdict) in details.groups {
             let names = problem.groups.iter().map(|group| group.name.as_str());

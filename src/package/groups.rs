@@ -6,7 +6,7 @@ use crate::diagnostic::suggest;
 use crate::files::caps;
 use crate::problem::{DEFAULT_POINTS, Group, Scoring};
 use crate::text::{decimal, glob_matches};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use toml::Spanned;
 
 const SAMPLE: &str = "sample";
@@ -40,11 +40,9 @@ pub fn arrange(loader: &mut Loader, spec: &Spec, mut drafts: Vec<Draft>) {
         slots.insert(0, (SAMPLE.into(), None));
     }
     let named = slots.len();
+    let places: HashMap<_, _> = slots.iter().map(|(name, _)| name.clone()).zip(0..).collect();
     let home = |draft: &Draft| {
-        slots[..named]
-            .iter()
-            .position(|(name, _)| Some(name) == draft.group.as_ref())
-            .unwrap_or(named)
+        draft.group.as_ref().and_then(|group| places.get(group)).copied().unwrap_or(named)
     };
     drafts.sort_by_cached_key(home);
     let homes: Vec<_> = drafts.iter().map(home).collect();
@@ -54,10 +52,11 @@ pub fn arrange(loader: &mut Loader, spec: &Spec, mut drafts: Vec<Draft>) {
     for (test, home) in homes.iter().enumerate() {
         members[*home].insert(test);
     }
-    let shared: Vec<_> =
-        slots.iter().map(|(_, raw)| included(loader, *raw, &drafts, &slots)).collect();
+    let Some(shared) = included(loader, &slots, &drafts) else { return };
     for (index, tests) in shared.into_iter().enumerate() {
-        members[named].retain(|test| !tests.contains(test));
+        for test in &tests {
+            members[named].remove(test);
+        }
         members[index].extend(tests);
     }
     if has_declared {
@@ -152,42 +151,60 @@ fn check_names(loader: &mut Loader, drafts: &[Draft]) {
     }
 }
 
-fn included(
-    loader: &mut Loader,
-    raw: Option<&raw::Group>,
-    drafts: &[Draft],
-    slots: &[Slot],
-) -> BTreeSet<usize> {
-    let mut tests = BTreeSet::new();
-    for pattern in raw.iter().flat_map(|raw| &raw.include) {
-        let fits = |draft: &Draft| {
-            draft
-                .group
-                .iter()
-                .chain([&draft.test.name])
-                .any(|name| glob_matches(pattern.get_ref(), name))
-        };
-        let found: Vec<_> = (0..drafts.len()).filter(|test| fits(&drafts[*test])).collect();
-        if found.is_empty() {
-            let names = slots
-                .iter()
-                .map(|(name, _)| name)
-                .chain(drafts.iter().map(|draft| &draft.test.name));
-            loader.fault(
-                pattern.span(),
-                "this matches no test",
-                suggest(pattern.get_ref(), names.map(String::as_str)),
-            );
-        }
-        tests.extend(found);
+/// The tests that each group shares. Nothing if there are too many, or too many faults.
+fn included(loader: &mut Loader, slots: &[Slot], drafts: &[Draft]) -> Option<Vec<Vec<usize>>> {
+    let mut shared = vec![Vec::new(); slots.len()];
+    if slots.iter().all(|(_, raw)| raw.is_none_or(|raw| raw.include.is_empty())) {
+        return Some(shared);
     }
-    tests
+    // Sorted, so that a pattern is tried only on the names that start as it does.
+    let mut names = Vec::new();
+    for (test, draft) in drafts.iter().enumerate() {
+        names.extend(draft.group.iter().chain([&draft.test.name]).map(|name| (&**name, test)));
+    }
+    names.sort_unstable();
+    let mut total = 0;
+    for ((_, raw), tests) in slots.iter().zip(&mut shared) {
+        for pattern in raw.iter().flat_map(|raw| &raw.include) {
+            let start = pattern.get_ref().split('*').next().unwrap_or_default();
+            let found: BTreeSet<_> = names[names.partition_point(|(name, _)| *name < start)..]
+                .iter()
+                .take_while(|(name, _)| name.starts_with(start))
+                .filter(|(name, _)| glob_matches(pattern.get_ref(), name))
+                .map(|(_, test)| *test)
+                .collect();
+            if found.is_empty() {
+                let groups = slots.iter().map(|(name, _)| name.as_str());
+                let names = groups.chain(drafts.iter().map(|draft| draft.test.name.as_str()));
+                loader.fault(
+                    pattern.span(),
+                    "this matches no test",
+                    suggest(pattern.get_ref(), names),
+                );
+                if loader.faults.are_plenty() {
+                    return None;
+                }
+            }
+            total += found.len();
+            if total > caps::SHARED_TESTS {
+                let message =
+                    format!("the package is over the limit of {} shared tests", caps::SHARED_TESTS);
+                loader.fault(pattern.span(), message, "use `needs` in place of `include`");
+                return None;
+            }
+            tests.extend(found);
+        }
+    }
+    Some(shared)
 }
 
 /// Where groups are declared, a test that is in none of them is most likely a slip.
 fn check_strays<'a>(loader: &mut Loader, strays: impl Iterator<Item = &'a Draft>, slots: &[Slot]) {
     let mut reported = HashSet::new();
     for draft in strays.filter(|draft| reported.insert((&draft.group, &draft.span))) {
+        if loader.faults.are_plenty() {
+            return;
+        }
         let remedy = |group: &str| {
             format!(
                 "declare it with [[group]], or {}",
@@ -282,6 +299,7 @@ fn resolve_needs(loader: &mut Loader, slots: &[Slot], groups: &mut [Group]) {
         for need in raw.iter().flat_map(|raw| &raw.needs) {
             match slots.iter().position(|(name, _)| name == need.get_ref()) {
                 Some(needed) => direct[index].push((needed, need.span())),
+                None if loader.faults.are_plenty() => {}
                 None => {
                     let remedy =
                         suggest(need.get_ref(), slots.iter().map(|(name, _)| name.as_str()));

@@ -18,6 +18,9 @@ use crate::text::natural_order;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+#[cfg(any(fuzzing, test))]
+pub use native::load as load_folder;
+
 const SPEC: &str = "problem.toml";
 
 /// Whether a package's example submissions are wanted. A fault among them stops no other job.
@@ -57,7 +60,7 @@ pub fn load(
 }
 
 fn is_package(folder: &Path) -> bool {
-    folder.join(SPEC).symlink_metadata().is_ok()
+    files::entry_named(folder, SPEC).is_some()
 }
 
 /// The packages at a path: itself, or those in it.

@@ -3,7 +3,7 @@
 use super::raw::{self, Compare, Spec};
 use super::{Examples, SPEC, examples, groups, inline, programs, test_files};
 use crate::diagnostic::{Diagnostic, Faults, Result};
-use crate::files::{Tree, caps};
+use crate::files::{self, Tree, caps};
 use crate::language::Languages;
 use crate::problem::{Comparison, Curve, Factors, Goal, Limits, Measure, Problem, Test};
 use crate::toml_file::{Parsed, TomlFile};
@@ -39,7 +39,8 @@ pub fn load(folder: &Path, examples: Examples, languages: &Languages) -> Result<
     let mut faults = Faults::default();
     // Example submissions are read only when they are judged, each within its own bounds.
     let tree = Tree::read(folder, caps::PACKAGE, &|name| name == examples::FOLDER, &mut faults)?;
-    let file = match tree.file(SPEC) {
+    let spec = files::entry_named(folder, SPEC).unwrap_or_default();
+    let file = match tree.file(&spec.file_name().unwrap_or_default().to_string_lossy()) {
         Some(path) => faults.note(TomlFile::read(path)),
         None => faults.note(Err(Diagnostic::new(
             "it is not a plain file in the package",
@@ -52,7 +53,7 @@ pub fn load(folder: &Path, examples: Examples, languages: &Languages) -> Result<
     load_parts(&file, &tree, examples, languages, faults)
 }
 
-pub fn load_parts(
+fn load_parts(
     file: &TomlFile,
     tree: &Tree,
     examples: Examples,
@@ -115,6 +116,9 @@ impl Loader<'_> {
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) {
+        if self.faults.are_plenty() {
+            return;
+        }
         let text = self.file.text();
         let end = text[table.end..].find("\n[").map_or(text.len(), |length| table.end + length);
         let was_meant = |span: &Range<usize>| {

@@ -26,6 +26,12 @@ pub fn load(loader: &mut Loader) -> Vec<Draft> {
         let slot = match extension.as_str() {
             "in" => &mut pairs.entry(stem).or_default().input,
             other if ANSWERS.contains(&other) => &mut pairs.entry(stem).or_default().answer,
+            // Notepad adds this, and Explorer hides it. Passing over the file would lose a test.
+            "txt" if ANSWERS.iter().chain(&["in"]).any(|part| *part == split_extension(stem).1) => {
+                let remedy = format!("rename it to {FOLDER}{stem}");
+                fault(loader, name, "a test file's name must not end in .txt".into(), remedy);
+                continue;
+            }
             _ => continue,
         };
         if let Some((twin, _)) = slot.replace((name, path)) {

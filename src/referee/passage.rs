@@ -1,5 +1,8 @@
 //! Matches what a program printed between two inputs against a dialogue's passage.
 
+#[cfg(test)]
+mod properties;
+
 use super::compare::Mismatch;
 use crate::problem::dialogue::{Line, Part, Passage};
 use crate::report::Difference;

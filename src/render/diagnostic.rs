@@ -2,17 +2,18 @@
 
 use super::indent;
 use super::style::{BAD, BOLD, TYPED, paint};
-use crate::diagnostic::{Diagnostic, Error};
-use crate::text::{count, one_line, printable, shorten};
+use crate::diagnostic::{Diagnostic, Error, MAX_SHOWN};
+use crate::text::{one_line, printable, shorten};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-const MAX_SHOWN: usize = 200;
+/// A whole file may be one line.
+const MAX_PART_CHARACTERS: usize = 1000;
 
 pub fn error(error: &Error) -> String {
     let diagnostics = error.diagnostics();
     let mut shown: Vec<_> = diagnostics.iter().take(MAX_SHOWN).map(diagnostic).collect();
     if diagnostics.len() > MAX_SHOWN {
-        shown.push(format!("… and {}\n", count(diagnostics.len() - MAX_SHOWN, "more error")));
+        shown.push("… and more: mend these, and run again\n".into());
     }
     shown.join("\n")
 }
@@ -35,8 +36,10 @@ fn diagnostic(fault: &Diagnostic) -> String {
     let (before, rest) = text.split_at_checked(span.start).unwrap_or((text, ""));
     let rest = rest.lines().next().unwrap_or_default();
     let (marked, after) = rest.split_at_checked(span.len()).unwrap_or((rest, ""));
-    let [before, marked, after] =
-        [before.rsplit('\n').next().unwrap_or_default(), marked, after].map(printable);
+    let before = &before[memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |end| end + 1)..];
+    let excess = before.char_indices().nth_back(MAX_PART_CHARACTERS).map_or(0, |(start, _)| start);
+    let before = printable(&before[excess..]);
+    let [marked, after] = [marked, after].map(|part| printable(shorten(part, MAX_PART_CHARACTERS)));
     let line = format!("{before}{marked}{after}\n");
     let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
     let snippet = Snippet::source(&line).line_start(number).path(file).annotation(mark);

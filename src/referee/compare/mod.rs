@@ -1,6 +1,8 @@
 //! Compares an output with an answer, as both stream by, in constant memory.
 
 mod exact;
+#[cfg(test)]
+mod properties;
 mod stream;
 mod tokens;
 mod unordered;
@@ -24,11 +26,16 @@ pub fn compare(
 ) -> io::Result<Option<Mismatch>> {
     let (mut answer, mut output) = (Stream::new(answer), Stream::new(output));
     answer.skip(crate::text::BYTE_ORDER_MARK)?;
-    match comparison {
+    let is_utf16 = matches!(answer.peek(2)?, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    let mut mismatch = match comparison {
         Comparison::Tokens { tolerance } => tokens::compare(&mut answer, &mut output, tolerance),
         Comparison::Exact => exact::compare(&mut answer, &mut output),
         Comparison::UnorderedLines => unordered::compare(&mut answer, &mut output),
+    }?;
+    if let Some(mismatch) = mismatch.as_mut().filter(|_| is_utf16) {
+        mismatch.message += "; the answer file looks like UTF-16: save it as UTF-8";
     }
+    Ok(mismatch)
 }
 
 /// Describes a difference at the place where both streams stand.

@@ -1,0 +1,193 @@
+//! Entry points for the targets in `fuzz/`. Each takes any bytes, and panics only on a bug.
+
+use crate::diagnostic::{Faults, Result};
+use crate::files::{self, Content, Tree, caps};
+use crate::language::{Languages, Values};
+use crate::package::{self, Examples};
+use crate::problem::dialogue::Dialogue;
+use crate::problem::{Comparison, Problem};
+use crate::referee::compare::compare;
+use crate::referee::passage::Matcher;
+use crate::toml_file::TomlFile;
+use crate::{build, render, text};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
+use std::{fs, io};
+
+static LANGUAGES: LazyLock<Languages> =
+    LazyLock::new(|| Languages::with_overlay(&TomlFile::new(Path::new(""), "")).unwrap());
+
+/// What comes before and after the first `|`.
+fn halves(data: &[u8]) -> (&[u8], &[u8]) {
+    memchr::memchr(b'|', data).map_or((data, b""), |bar| (&data[..bar], &data[bar + 1..]))
+}
+
+/// Checks that a refusal can be shown, and that each of its faults has a remedy.
+fn unless_refused<T>(result: Result<T>) -> Option<T> {
+    let check = |error: &_| {
+        assert!(!render::diagnostic::error(error).contains(['\0', '\x07', '\r']));
+        assert!(error.diagnostics().iter().all(|fault| !fault.remedy.is_empty()));
+    };
+    result.inspect_err(check).ok()
+}
+
+fn load(spec: &[u8], expected: Option<&[u8]>) -> Option<Problem> {
+    let folder = tempfile::tempdir().unwrap();
+    let others = ["tests/a/1.in", "tests/a/1.ans", "generators/g.c", "submissions/accepted/r.c"];
+    let files = others.map(|name| (name, &b""[..])).into_iter().chain([("problem.toml", spec)]);
+    for (name, contents) in files.chain(expected.map(|text| ("submissions/expected.toml", text))) {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+    let examples = if expected.is_some() { Examples::Load } else { Examples::Skip };
+    unless_refused(package::load_folder(folder.path(), examples, &LANGUAGES))
+}
+
+pub fn problem_toml(data: &[u8]) {
+    let Some(problem) = load(data, None) else { return };
+    let mut is_held = vec![false; problem.tests.len()];
+    for (index, group) in problem.groups.iter().enumerate() {
+        assert!(group.points.is_finite() && group.points >= 0.0);
+        assert!(!group.tests.is_empty() && !group.needs.contains(&index));
+        group.tests.iter().for_each(|(test, _)| is_held[*test] = true);
+    }
+    assert!(!is_held.is_empty() && !is_held.contains(&false));
+}
+
+pub fn expected_toml(data: &[u8]) {
+    for example in load(b"title = 'T'", Some(data)).iter().flat_map(|problem| &problem.examples) {
+        assert!(example.expected.score.is_none_or(|(low, high)| low <= high));
+    }
+}
+
+pub fn units(data: &[u8]) {
+    let value = toml::Value::from(&*String::from_utf8_lossy(data));
+    for key in ["time_limit", "output_limit"] {
+        if let Some(problem) = load(format!("title = 'T'\n{key} = {value}").as_bytes(), None) {
+            assert!(problem.limits.time >= Duration::from_millis(1));
+            assert!(problem.limits.output_bytes > 0);
+        }
+    }
+}
+
+/// A dialogue, then what a program printed.
+pub fn dialogue(data: &[u8]) {
+    let (source, printed) = halves(data);
+    let source = String::from_utf8_lossy(source);
+    let dialogue = match Dialogue::parse(&source) {
+        Ok(dialogue) => dialogue,
+        Err(error) => return assert!(error.line < source.lines().count()),
+    };
+    let prompts = dialogue.turns.iter().map(|(passage, _)| (passage, true));
+    for (passage, is_prompt) in prompts.chain([(&dialogue.ending, false)]) {
+        for is_unordered in [false, true] {
+            let matcher = Matcher { passage, is_prompt, is_unordered };
+            if !matcher.matches(printed).unwrap() {
+                assert!(!matcher.explain(printed, "the end").unwrap().message.contains('\x1b'));
+            }
+        }
+    }
+}
+
+/// An answer, then an output.
+pub fn comparators(data: &[u8]) {
+    let (answer, output) = halves(data);
+    let accepts = |comparison| {
+        let mismatch = compare(comparison, &mut &*answer, &mut &*output).unwrap();
+        mismatch.inspect(|mismatch| assert!(!mismatch.message.contains('\x1b'))).is_none()
+    };
+    let [exact, lines, tokens, near] = [
+        Comparison::Exact,
+        Comparison::UnorderedLines,
+        Comparison::Tokens { tolerance: None },
+        Comparison::Tokens { tolerance: Some(1e-3) },
+    ]
+    .map(accepts);
+    assert!(!exact || (lines && tokens));
+    assert!(!tokens || near);
+}
+
+pub fn java_outline(data: &[u8]) {
+    let outline = build::outline(&String::from_utf8_lossy(data));
+    // It becomes a file's name.
+    assert!(outline.public.is_none_or(|name| !name.contains(['/', '.', '\0'])));
+    assert!(!outline.has_main || outline.runnable.is_some());
+}
+
+pub fn language_overlay(data: &[u8]) {
+    let overlay = TomlFile::new(Path::new("languages.toml"), &String::from_utf8_lossy(data));
+    for language in
+        unless_refused(Languages::with_overlay(&overlay)).iter().flat_map(Languages::all)
+    {
+        assert!(!language.extensions.is_empty() && !language.run.is_empty());
+    }
+}
+
+pub fn templates(data: &[u8]) {
+    let template = String::from_utf8_lossy(data).replace("{out}", "").replace("{support}", "");
+    let values = Values::new(&BTreeMap::new()).word("main", "{out}");
+    if !template.contains("{out}") && !template.contains("{support}") {
+        assert_eq!(values.fill(&template), template.replace("{main}", "{out}"));
+    }
+}
+
+pub fn zip(data: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    let (zip, inside) = (folder.path().join("a.zip"), folder.path().join("inside"));
+    fs::write(&zip, data).unwrap();
+    fs::create_dir(&inside).unwrap();
+    let bounds = caps::Bounds { what: "package", bytes: 1 << 20, entries: 100 };
+    if unless_refused(files::unpack(&zip, bounds, &inside)).is_some() {
+        unless_refused(Tree::read(&inside, bounds, &|_| false, &mut Faults::default()));
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+pub fn input_mending(data: &[u8]) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, data).unwrap();
+    let read = |raw| {
+        let mut bytes = Vec::new();
+        io::copy(&mut Content::File(file.path().into()).sealed(raw).unwrap(), &mut bytes).unwrap();
+        bytes
+    };
+    assert_eq!(read(true), data);
+    let mended = str::from_utf8(data).map_or(data.into(), |text| {
+        let is_open = !text.ends_with('\n') && !["", "\u{feff}"].contains(&text);
+        text::normalise(&format!("{text}{}", if is_open { "\n" } else { "" })).into_bytes()
+    });
+    assert_eq!(read(false), mended);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Target = fn(&[u8]);
+
+    #[test]
+    fn every_target_takes_its_seeds_whole_and_cut_short() {
+        let targets: [(&str, Target); 10] = [
+            ("problem_toml", problem_toml),
+            ("expected_toml", expected_toml),
+            ("units", units),
+            ("dialogue", dialogue),
+            ("comparators", comparators),
+            ("java_outline", java_outline),
+            ("language_overlay", language_overlay),
+            ("templates", templates),
+            ("zip", zip),
+            ("input_mending", input_mending),
+        ];
+        for (name, target) in targets {
+            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name);
+            for seed in fs::read_dir(folder).unwrap() {
+                let data = fs::read(seed.unwrap().path()).unwrap();
+                (0..=8).for_each(|eighths| target(&data[..data.len() * eighths / 8]));
+            }
+        }
+    }
+}
