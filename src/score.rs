@@ -105,7 +105,12 @@ impl<'a> Outlook<'a> {
     pub fn holders(groups: &[Group], tests: usize) -> Vec<Vec<(usize, f64)>> {
         let mut holders = vec![Vec::new(); tests];
         for (index, group) in groups.iter().enumerate() {
-            group.tests.iter().for_each(|(test, weight)| holders[*test].push((index, *weight)));
+            // Where weights are not used, every test counts.
+            let is_weighed = group.scoring == Scoring::Each
+                && group.tests.iter().any(|(_, weight)| *weight > 0.0);
+            for (test, weight) in &group.tests {
+                holders[*test].push((index, if is_weighed { *weight } else { 1.0 }));
+            }
         }
         holders
     }

@@ -124,7 +124,7 @@ fn declared<'a>(loader: &mut Loader, spec: &'a Spec) -> Vec<Slot<'a>> {
         match &entry.get_ref().name {
             None => loader.lacks(
                 entry.span(),
-                "name",
+                &["name"],
                 "this group has no name",
                 "add `name = \"...\"`, the name of its folder in tests/",
             ),

@@ -16,7 +16,12 @@ pub fn load(loader: &mut Loader, spec: &Spec, drafts: &mut Vec<Draft>) {
         let raw = entry.get_ref();
         let own_name =
             raw.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| {
-                loader.lacks(entry.span(), "name", "this test has no name", "add `name = \"...\"`");
+                loader.lacks(
+                    entry.span(),
+                    &["name"],
+                    "this test has no name",
+                    "add `name = \"...\"`",
+                );
                 format!("unnamed {index}")
             });
         let group = raw.group.as_ref().map(|group| group.get_ref().clone());
@@ -142,7 +147,7 @@ fn answer(loader: &mut Loader, entry: &Spanned<raw::Test>) -> Option<Answer> {
         ),
         None => loader.lacks(
             entry.span(),
-            if raw.input.is_some() { "output" } else { "dialogue" },
+            &["output", "dialogue"],
             "this test has no answer",
             "add `output = \"...\"`, or a `dialogue`",
         ),

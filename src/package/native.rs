@@ -112,7 +112,7 @@ impl Loader<'_> {
     pub fn lacks(
         &mut self,
         table: Range<usize>,
-        key: &str,
+        keys: &[&str],
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) {
@@ -120,10 +120,17 @@ impl Loader<'_> {
             return;
         }
         let text = self.file.text();
-        let end = text[table.end..].find("\n[").map_or(text.len(), |length| table.end + length);
+        // An inline table's span is all of it, and another's only its header.
+        let end = if text[table.clone()].starts_with('{') {
+            table.end
+        } else {
+            text[table.end..].find("\n[").map_or(text.len(), |length| table.end + length)
+        };
         let was_meant = |span: &Range<usize>| {
             (table.start..end).contains(&span.start)
-                && strsim::jaro(&text[span.clone()].to_lowercase(), key) > 0.78
+                && keys
+                    .iter()
+                    .any(|key| strsim::jaro(&text[span.clone()].to_lowercase(), key) > 0.78)
         };
         if !self.dropped.iter().any(was_meant) {
             self.fault(table, message, remedy);
@@ -134,7 +141,7 @@ impl Loader<'_> {
         if spec.title.as_ref().is_none_or(|title| title.trim().is_empty()) {
             self.lacks(
                 0..0,
-                "title",
+                &["title"],
                 "the problem has no title",
                 "add `title = \"...\"` at the top",
             );
@@ -218,7 +225,7 @@ impl Loader<'_> {
         if raw.goal.is_none() {
             self.lacks(
                 measure.span(),
-                "goal",
+                &["goal"],
                 "the measure has no goal",
                 "add `goal = \"fewest\"` or `goal = \"most\"`",
             );

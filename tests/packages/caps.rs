@@ -40,7 +40,7 @@ fn counts_of_tests_and_groups() {
         let bench = Bench::new(&format!(
             "[[test]]\nname = 't'\ngenerate = 'g'\noutput = ''\ncount = {count}\n{groups}"
         ));
-        bench.write("problem/generators/g.c", "");
+        bench.write("problem/generators/g.c", SUM);
         bench
     };
     let groups = |count| {
