@@ -15,7 +15,8 @@ use std::time::Duration;
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
     wall: Duration::from_secs(40),
-    memory_bytes: 2 << 30,
+    // rustc holds a static array twice, and one of 1 GiB should get as far as the memory limit.
+    memory_bytes: 2560 << 20,
     threads: 1024,
 };
 /// A preparation compiles a whole library.

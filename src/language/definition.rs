@@ -43,6 +43,7 @@ pub struct Language {
     pub runtime_memory_mib: u32,
     pub out_of_memory: Vec<String>,
     pub crashed: Vec<String>,
+    pub thread_crashed: Vec<String>,
     pub housekeeping_threads: Vec<String>,
     pub flush: Option<String>,
     pub hello: Option<String>,

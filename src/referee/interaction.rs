@@ -219,16 +219,13 @@ impl Exchange<'_> {
             _ => Intervention::Idle,
         };
         let both_wait = own != Asleep && !matches!(theirs, Running | Asleep | Ended);
+        let is_certain = both_wait && self.confirms(own, theirs)?;
         // The submission may have closed its output, and be waiting for the answer to that.
-        if both_wait
-            && stall == Intervention::BothReading
-            && self.confirms(own, theirs)?
-            && self.questions.release_if_closed()?
-        {
+        if is_certain && stall == Intervention::BothReading && self.questions.release_if_closed()? {
             return Ok(false);
         }
         let is_stuck = match (own, theirs) {
-            (Blocked { .. }, Blocked { .. }) => self.confirms(own, theirs)?,
+            (Blocked { .. }, Blocked { .. }) => is_certain,
             _ if own == Asleep || both_wait || theirs == Ended => {
                 self.idle += since_last_look;
                 self.idle > self.trial.limits.wall_time()

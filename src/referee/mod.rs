@@ -62,10 +62,10 @@ impl Trial<'_> {
             (_, Some(interactor)) => interaction::run(self, interactor, station)?,
             _ => batch::run(self, station)?,
         };
-        let mut outcome = settle::settle(
-            self.ending(&findings.exit, &findings.stderr, findings.intervention).fault(),
-            findings.ruling,
-        );
+        let ending = self.ending(&findings.exit, &findings.stderr, findings.intervention);
+        let is_wrong = matches!(findings.ruling, Ruling::Wrong(_));
+        let fault = ending.fault().or_else(|| ending.thread_fault().filter(|_| is_wrong));
+        let mut outcome = settle::settle(fault, findings.ruling);
         let Exit { cpu, wall, memory_bytes, cause, .. } = findings.exit;
         (outcome.cpu, outcome.wall, outcome.memory_kib) = (cpu, wall, memory_bytes >> 10);
         let had_its_chance = cause == Cause::CpuLimit && !self.overtime.is_zero();

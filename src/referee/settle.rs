@@ -78,22 +78,16 @@ impl Ending<'_> {
             cause != Cause::Exited(0) && signs.iter().any(|sign| self.stderr.contains(sign))
         };
         let has_failed = matches!(cause, Cause::Exited(1..) | Cause::Signalled(_));
-        let over_memory = |how: &str| {
-            (
-                Verdict::MemoryLimit,
-                format!("{how} more than the memory limit of {}", text::size(memory_bytes)),
-            )
-        };
         let flush = self.language.flush.as_deref().unwrap_or("flush the output after each line");
         Some(match (self.intervention, cause) {
             (Some(Intervention::TooMuchOutput), _) => (
                 Verdict::OutputLimit,
                 format!("printed more than the output limit of {}", text::size(output_bytes)),
             ),
-            (_, Cause::MemoryLimit) => over_memory("used"),
-            _ if has_failed && says(&self.language.out_of_memory) => over_memory("asked for"),
+            (_, Cause::MemoryLimit) => self.over_memory("used"),
+            _ if has_failed && says(&self.language.out_of_memory) => self.over_memory("asked for"),
             _ if self.static_bytes > memory_bytes.max(physical_memory()) => {
-                over_memory("its static arrays need")
+                self.over_memory("its static arrays need")
             }
             _ if cause == Cause::CpuLimit || self.exit.cpu > time => (
                 Verdict::TimeLimit,
@@ -131,6 +125,21 @@ impl Ending<'_> {
             ),
             _ => self.crash(describe_ending(cause)),
         })
+    }
+
+    /// What explains a wrong output from a run that ended well. People run their whole solution
+    /// in a thread for the sake of its stack, and a thread's death leaves the exit status at 0.
+    pub fn thread_fault(&self) -> Option<Fault> {
+        let says = |signs: &[String]| signs.iter().any(|sign| self.stderr.contains(sign));
+        says(&self.language.thread_crashed).then(|| match says(&self.language.out_of_memory) {
+            true => self.over_memory("asked for"),
+            false => self.crash("one of its threads crashed".into()),
+        })
+    }
+
+    fn over_memory(&self, how: &str) -> Fault {
+        let limit = text::size(self.limits.memory_bytes);
+        (Verdict::MemoryLimit, format!("{how} more than the memory limit of {limit}"))
     }
 
     fn crash(&self, how: String) -> Fault {

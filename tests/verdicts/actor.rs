@@ -77,7 +77,7 @@ pub const RUST: Actor = Actor {
     extension: "rs",
     source: include_str!("actors/actor.rs"),
     flush: "BufWriter",
-    own_roles: &[("static", "MLE"), ("vast", "MLE")],
+    own_roles: &[("static", "MLE"), ("vast", "MLE"), ("stray", "RE")],
     function: [
         "grader.rs",
         "mod submission;\nfn main() { println!(\"{}\", submission::add(3, 4)); }",
@@ -90,7 +90,7 @@ pub const PYTHON: Actor = Actor {
     extension: "py",
     source: include_str!("actors/actor.py"),
     flush: "flush=True",
-    own_roles: &[("vast", "MLE")],
+    own_roles: &[("vast", "MLE"), ("stray", "RE")],
     function: [
         "grader.py",
         "import submission\nprint(submission.add(3, 4))",
@@ -105,7 +105,7 @@ pub const JAVA: Actor = Actor {
     extension: "java",
     source: include_str!("actors/actor.java"),
     flush: "System.out.flush()",
-    own_roles: &[("vast", "MLE"), ("fits", "AC")],
+    own_roles: &[("vast", "MLE"), ("fits", "AC"), ("stray", "RE")],
     function: [
         "Grader.java",
         "public class Grader { public static void main(String[] args) { System.out.println(Adder.add(3, 4)); } }",

@@ -145,7 +145,15 @@ language!(
         actor::CPP.is_judged(&Bench::with_test(ROOMY, "", ""), source).has_verdict("MLE");
     }
 );
-language!(go, GO, [ignore = "needs Go"]);
+language!(
+    go,
+    GO,
+    [ignore = "needs Go"],
+    fn a_library_is_no_program() {
+        let source = "package sum\nfunc main() {}";
+        actor::GO.is_judged(&Bench::with_test("", "", ""), source).has_verdict("CE");
+    }
+);
 language!(java, JAVA, [ignore = "needs a JDK"]);
 language!(pypy, PYPY, [ignore = "needs PyPy"]);
 language!(

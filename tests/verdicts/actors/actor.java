@@ -61,6 +61,7 @@ public class AnyName {
             case "deep": answer += depth(200_000) - 200_000; break;
             case "threads": for (int i = 0; i < 4; i++) new Thread(() -> depth(100)).start(); break;
             case "crash": throw new IllegalStateException("last words");
+            case "stray": new Thread(() -> sum("no number")).start(); return;
             case "exit": System.exit(3); break;
             case "noisy": System.err.print(("x".repeat(1023) + "\n").repeat(4096)); break;
             case "fork":

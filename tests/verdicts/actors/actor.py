@@ -68,6 +68,9 @@ else:
         threads = [threading.Thread(target=depth, args=[100]) for _ in range(4)]
         for thread in threads:
             thread.start()
+    if mode == "stray":
+        threading.Thread(target=total, args=["no number"]).start()
+        sys.exit()
     if mode == "crash":
         raise ValueError("last words")
     if mode == "exit":

@@ -67,6 +67,7 @@ fn main() {
             answer += parts.map(|part| part.join().unwrap()).iter().sum::<i32>() - 4;
         }
         "crash" => panic!("last words"),
+        "stray" => return drop(thread::spawn(|| panic!("stray")).join()),
         "exit" => process::exit(3),
         "noisy" => (0..4096).for_each(|_| eprintln!("{}", "x".repeat(1023))),
         "fork" => answer += i32::from(process::Command::new(&args[0]).output().is_ok()),
