@@ -61,6 +61,7 @@ pub(super) fn run(
         intervention: None,
         idle: Duration::ZERO,
         interactor_idle: Duration::ZERO,
+        may_have_died_first: false,
     };
     drop((question_mouth, reply_mouth));
     exchange.follow()?;
@@ -70,10 +71,10 @@ pub(super) fn run(
         jury_exit.cause = Cause::WallLimit;
     }
     while exchange.pump(Duration::ZERO)? {}
-    let Exchange { intervention, transcript, .. } = exchange;
+    let Exchange { intervention, transcript, may_have_died_first, .. } = exchange;
 
     let ruling = match jury.ruling(&jury_exit) {
-        Ruling::Wrong(message) => Ruling::RejectedFirst(message),
+        Ruling::Wrong(message) if !may_have_died_first => Ruling::RejectedFirst(message),
         other => other,
     };
     let stderr = trial.program.readable(&exit.log);
@@ -98,6 +99,8 @@ struct Exchange<'a> {
     idle: Duration,
     /// How long the interactor has slept while the submission waited for it, or had ended.
     interactor_idle: Duration,
+    /// Whether the interactor may have seen the end of its input because the submission crashed.
+    may_have_died_first: bool,
 }
 
 impl Exchange<'_> {
@@ -220,9 +223,15 @@ impl Exchange<'_> {
         };
         let both_wait = own != Asleep && !matches!(theirs, Running | Asleep | Ended);
         let is_certain = both_wait && self.confirms(own, theirs)?;
-        // The submission may have closed its output, and be waiting for the answer to that.
-        if is_certain && stall == Intervention::BothReading && self.questions.release_if_closed()? {
-            return Ok(false);
+        // The submission may have closed its output, and be waiting for the answer to that. If a
+        // timer can wake it, it could crash just as that is tried, so it is tried only late.
+        let can_wake = !matches!(own, Blocked { .. });
+        let is_due = !can_wake || self.idle > self.trial.limits.wall_time() / 2;
+        if is_certain && is_due && stall == Intervention::BothReading {
+            self.may_have_died_first |= can_wake;
+            if self.questions.release_if_closed()? {
+                return Ok(false);
+            }
         }
         let is_stuck = match (own, theirs) {
             (Blocked { .. }, Blocked { .. }) => is_certain,

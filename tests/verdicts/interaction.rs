@@ -14,6 +14,7 @@ fn races() -> Vec<Case> {
         meeting("say:legal crash", "want:legal say:reply hear", "RE").saying("SIGABRT"),
         meeting("", "say:one say:two hear", "WA"),
         meeting("say:all close want:done", "drain say:done", "AC"),
+        meeting("await:5 crash", "hear", "RE"),
         meeting("say:right crash", "want:right", "RE"),
         meeting("hear", "hear", "TLE").saying("flush"),
         meeting("say:right", "want:right say:unread", "AC"),
@@ -28,7 +29,6 @@ fn others() -> Vec<Case> {
         meeting("say:illegal flood", "want:legal", "WA"),
         meeting("say:illegal exit:1", "nap:100 want:legal", "WA"),
         meeting("raw:half crash", "want:halfway", "RE"),
-        meeting("await:100 crash", "hear", "RE"),
         meeting("close nap:50 crash", "hear", "RE"),
         meeting("exit:1", "nap:50 many:100000 hear", "RE").saying("status 1"),
         meeting("hog", "hear", "MLE"),
@@ -69,6 +69,7 @@ fn only_the_submissions_own_time_counts() {
         meeting("hear nap:600000", "say:go hear", "TLE").saying("idle"),
         meeting("say:right nap:600000", "want:right", "TLE").saying("idle"),
         meeting("flood", "drain", "TLE"),
+        meeting("say:all close await:20000 want:done", "drain say:done", "AC"),
     ];
     talk(&with_interactor("time_limit = 0.1", cases), &["-j6"]);
 }
