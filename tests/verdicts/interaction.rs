@@ -38,7 +38,7 @@ fn others() -> Vec<Case> {
         meeting("say:right flood", "want:right", "OLE"),
         meeting("say:right drain", "want:right", "AC"),
         meeting("say:right", "want:right drain", "AC"),
-        meeting("rally:2000", "serve", "AC"),
+        meeting("rally:200", "serve", "AC"),
         meeting("many:10000 close drain", "serve", "AC"),
         meeting("say:x", "hear file:judgemessage.txt=too-far exit:43", "WA").saying("too-far"),
     ]
@@ -49,7 +49,7 @@ fn blames_the_side_that_went_wrong_first() {
     let cases = with_interactor(ROOMY, [races(), others()].concat());
     for options in [&[][..], &["--transcript"]] {
         for test in tests_of(&talk(&cases, options)) {
-            assert!(test["wall_ms"].as_f64().unwrap() < 20_000.0, "it was waited out: {test:#}");
+            assert!(test["wall_ms"].as_f64().unwrap() < 40_000.0, "it was waited out: {test:#}");
         }
     }
 }

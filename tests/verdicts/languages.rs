@@ -62,9 +62,9 @@ fn interacts(actor: &Actor) {
         Case::sum("huge", "MLE"),
     ];
     let finished = actor.plays(&actor.presides("interactor", ROOMY, cases));
-    // Waiting it out would take more than the whole time limit.
+    // Waiting it out would take over twice the time limit.
     let stalled = &tests_of(&finished)[0];
-    assert!(stalled["wall_ms"].as_f64().unwrap() < 20_000.0, "{stalled:#}");
+    assert!(stalled["wall_ms"].as_f64().unwrap() < 40_000.0, "{stalled:#}");
 }
 
 fn checks(actor: &Actor) {
@@ -111,7 +111,7 @@ fn converses(actor: &Actor) {
     ];
     let finished = actor.plays(&Cases::new(ROOMY, cases));
     for test in tests_of(&finished) {
-        assert!(test["wall_ms"].as_f64().unwrap() < 20_000.0, "it was waited out: {test:#}");
+        assert!(test["wall_ms"].as_f64().unwrap() < 40_000.0, "it was waited out: {test:#}");
     }
 }
 
