@@ -78,6 +78,15 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// All that a hidden test may tell. Even time and memory could spell out its input.
+    pub fn concealed(self) -> Self {
+        let hint = self.evidence.and_then(|evidence| evidence.hint);
+        let message = if self.verdict.is_failure() { "this check is hidden" } else { "" };
+        let evidence =
+            hint.map(|hint| Box::new(Evidence { hint: Some(hint), ..Evidence::default() }));
+        Self { credit: self.credit, evidence, ..Self::failed(self.verdict, message) }
+    }
+
     pub fn failed(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, message: message.into(), ..Self::default() }
     }
@@ -98,6 +107,9 @@ pub struct Evidence {
     pub stderr: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// The slip that the difference looks like.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
 }
 
 /// A few lines of each side around the first difference.
@@ -177,6 +189,14 @@ pub struct Report {
     /// What the tests' measures count.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub measure_name: Option<String>,
+    /// The sources that were judged, or the one that a student's folder lacks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing_file: Option<String>,
+    /// A slip in the sources that may explain the failures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
     pub build: BuildReport,
     pub groups: Vec<GroupReport>,
     pub tests: Vec<TestReport>,

@@ -137,6 +137,14 @@ impl<'a> Outlook<'a> {
             })
     }
 
+    /// A failed group that keeps every group with this test from earning anything.
+    pub fn blocker(&self, test: usize) -> Option<usize> {
+        let failed_need = |(group, _): &(usize, f64)| {
+            self.groups[*group].needs.iter().copied().find(|need| self.has_failure[*need])
+        };
+        self.holders[test].iter().map(failed_need).min().flatten()
+    }
+
     pub fn record(&mut self, test: usize, outcome: &Outcome) {
         let failed = outcome.verdict.is_failure();
         self.has_failed |= failed;

@@ -58,7 +58,7 @@ fn is_word(character: char) -> bool {
 }
 
 /// Words and punctuation, without comments and literals.
-fn tokens(mut rest: &str) -> Vec<&str> {
+pub fn tokens(mut rest: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     while let Some(first) = rest.chars().next() {
         let brackets = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];

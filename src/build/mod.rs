@@ -8,6 +8,7 @@ mod program;
 
 #[cfg(any(fuzzing, test))]
 pub use jvm::outline;
+pub use jvm::tokens;
 pub use program::{Allowance, DISK_BYTES, Program};
 
 use crate::cache::Key;
@@ -87,7 +88,10 @@ fn compile(
     layout: &Layout,
     key: &Key,
 ) -> Result<std::result::Result<PathBuf, String>> {
-    let preparation = language.prepare.as_ref().filter(|preparation| layout.suits(preparation));
+    let preparation = language
+        .prepare
+        .as_ref()
+        .filter(|preparation| !preparation.build.is_empty() && layout.suits(preparation));
     let prepared = preparation
         .map(|preparation| prepare(engine, language, toolchain, preparation))
         .transpose()?

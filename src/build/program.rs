@@ -114,7 +114,11 @@ impl Program {
         Command {
             args: [&self.toolchain.locate(values.fill_all(&self.language.run)), args].concat(),
             env: environment(&self.language, &self.toolchain, &values),
-            profile: if processes { Profile::Processes } else { Profile::OneProcess },
+            profile: match processes {
+                _ if self.language.sanitizer => Profile::Tracing,
+                true => Profile::Processes,
+                false => Profile::OneProcess,
+            },
             limits: Limits { cpu, wall, memory_bytes, threads: THREADS },
             housekeeping_threads: self.language.housekeeping_threads.clone(),
         }
@@ -127,6 +131,14 @@ impl Program {
         }
         let folder = format!("{}/", self.path);
         self.layout.with_submitted_names(&text::printable(output).replace(&folder, ""))
+    }
+
+    /// Whether one of its sources has that name, as [`Self::readable`] shows it.
+    pub fn has_file(&self, name: &str) -> bool {
+        self.layout
+            .files
+            .keys()
+            .any(|path| self.layout.with_submitted_names(path).rsplit('/').next() == Some(name))
     }
 
     /// The memory that its static data needs, if it is a native program.

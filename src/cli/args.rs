@@ -27,6 +27,11 @@ pub enum Command {
     /// Check packages, and run every submission they hold against what is expected of it
     #[command(after_help = STATUSES)]
     Verify(VerifyOptions),
+    /// Check your work, with one :) :( or :| line for each check
+    #[command(after_help = STATUSES)]
+    Check(super::check::CheckOptions),
+    /// Run the reference with what you type, and print that as a check for problem.toml
+    Record(super::record::RecordOptions),
     /// Try isolation, accounting and languages on this machine, and say how to mend what is missing
     Doctor(EngineOptions),
 }
@@ -53,6 +58,9 @@ pub struct RunOptions {
     /// Record what the submission and the interactor say to each other
     #[arg(long)]
     pub transcript: bool,
+    /// Also show what hidden checks hold
+    #[arg(long)]
+    pub reveal: bool,
     /// The submissions' language [default: by extension]
     #[arg(long, value_name = "ID")]
     pub language: Option<String>,

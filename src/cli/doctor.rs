@@ -125,7 +125,7 @@ fn try_hello(engine: &Engine, language: &Arc<Language>, hello: &str) -> Result<(
         Allowance { cpu: Allowance::JURY.cpu, ..Allowance::under(Limits::default(), false) },
     );
     let ran = engine.pool.with_station(|station| {
-        capture(station.sandbox(), &program, &[], allowance, None, (&mut output, 1024))
+        capture(station.sandbox(), &program, &[], allowance, (None, None), (&mut output, 1024))
     });
     engine.cache.forget(&program.key);
     match ran??.0 {

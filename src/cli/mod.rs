@@ -1,7 +1,9 @@
 //! Arguments, wiring and exit statuses.
 
 mod args;
+mod check;
 mod doctor;
+mod record;
 mod run;
 mod verify;
 
@@ -51,11 +53,21 @@ pub fn main() -> ExitCode {
     let status = clean_up_on_any_exit().and_then(|()| match arguments.command {
         Command::Run(options) => run::run(options),
         Command::Verify(options) => verify::verify(options),
+        Command::Check(options) => check::check(options),
+        Command::Record(options) => record::record(options),
         Command::Doctor(options) => doctor::doctor(options),
     });
     let status = status.unwrap_or_else(|error| Status::of_error(&error));
     clean_up();
     ExitCode::from(status as u8)
+}
+
+/// Says on stderr why a submission could not be judged.
+fn print_obstacle(report: &Report) {
+    if let Some(error) = &report.error {
+        let label = render::style::paint(render::style::BAD.bold(), "error");
+        render::print_error(&format!("{label}: {}\n", crate::text::printable(error)));
+    }
 }
 
 fn clean_up() {

@@ -5,10 +5,10 @@ use super::{Status, start_engine};
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Content, caps};
-use crate::judge::{self, Materials, Options, Submission};
+use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
 use crate::package::{self, Examples};
-use crate::problem::{Answer, Input, Problem, Test};
-use crate::render::style::{BAD, FAINT, paint};
+use crate::problem::{Answer, Input, Problem, Test, Variant};
+use crate::render::style::{FAINT, paint};
 use crate::render::{self, Progress};
 use crate::report::{Event, Report};
 use crate::text;
@@ -40,7 +40,8 @@ pub fn run(options: RunOptions) -> Result<Status> {
         .map(|path| Submission { name: path.to_string_lossy().into(), path: path.clone() })
         .collect();
     let judging = Options {
-        runs_all: options.all,
+        runs: Runs::all_if(options.all),
+        audience: if options.reveal { Audience::Setter } else { Audience::Judge },
         wants_transcript: options.transcript,
         language: options.language.clone(),
     };
@@ -63,13 +64,7 @@ fn show(report: &Report, index: usize, problem: &Problem, options: &RunOptions) 
     if index > 0 && !options.json {
         render::print("\n")?;
     }
-    if let Some(error) = &report.error {
-        render::print_error(&format!(
-            "{}: {}\n",
-            paint(BAD.bold(), "error"),
-            text::printable(error)
-        ));
-    }
+    super::print_obstacle(report);
     if options.json {
         return render::print_json(report);
     }
@@ -105,12 +100,11 @@ fn with_own_test(
     };
     let name = input.file_stem().unwrap_or_default().to_string_lossy().into();
     // It is built as the package's own tests are, if they agree on that.
-    let grader = problem.tests[0]
-        .grader
-        .clone()
-        .filter(|first| problem.tests.iter().all(|test| test.grader.as_ref() == Some(first)));
+    let grader = problem.tests[0].variant.grader.clone().filter(|first| {
+        problem.tests.iter().all(|test| test.variant.grader.as_ref() == Some(first))
+    });
     let test = Test {
-        grader,
+        variant: Variant { grader, checks_memory: false },
         ..Test::new(name, Input::Given(given(input, cache)?), answer, problem.comparison)
     };
     Ok(problem.with_only(test))

@@ -5,7 +5,7 @@ use super::{Status, start_engine};
 use crate::author::{self, Standing};
 use crate::diagnostic::{Faults, Result};
 use crate::engine::Engine;
-use crate::judge::{self, Materials, Options, Submission};
+use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
 use crate::package::{self, Examples};
 use crate::problem::Problem;
 use crate::render::verification::{self, Totals};
@@ -65,7 +65,11 @@ fn verify_one(
     judge::judge(
         &materials,
         &submissions,
-        &Options { runs_all: options.all, ..Options::default() },
+        &Options {
+            runs: Runs::all_if(options.all),
+            audience: Audience::Setter,
+            ..Options::default()
+        },
         &mut |event| {
             progress.show(&event);
             let Event::Finished(index, report) = event else { return };

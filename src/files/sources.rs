@@ -51,8 +51,11 @@ impl Sources {
             return Ok(Self { origin: path.into(), files: vec![SourceFile::read(&name, path)?] });
         }
         let mut faults = Faults::default();
-        let is_product =
-            |name: &str| name.rsplit('/').next().is_some_and(|name| PRODUCTS.contains(&name));
+        let is_product = |name: &str| {
+            name.rsplit('/').next().is_some_and(|name| PRODUCTS.contains(&name))
+// A student's folder may hold the package too.
+|| folder.join(name).join("problem.toml").exists()
+        };
         let tree = Tree::read(folder, caps::SUBMISSION, &is_product, &mut faults);
         let sources = tree
             .and_then(|tree| faults.finish(tree))

@@ -1,10 +1,13 @@
 //! A submission that has been read, and whose language is known and installed.
 
-use super::Materials;
+use super::selection::{self, Missing};
+use super::{Audience, Materials, Options, starter};
 use crate::build::{self, Build};
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::files::{SourceFile, Sources};
-use crate::language::Language;
+use crate::engine::Engine;
+use crate::files::Sources;
+use crate::language::{Language, Languages};
+use crate::problem::{Problem, Variant};
 use crate::report::Obstacle;
 use std::path::Path;
 use std::sync::Arc;
@@ -21,51 +24,97 @@ pub struct Refusal {
     pub language: Option<String>,
 }
 
+pub enum Opening {
+    Ready(Arc<Candidate>),
+    Refused(Refusal),
+    /// A student's folder lacks a file. That is a failed check, and not an error.
+    Incomplete(Missing),
+}
+
 impl Candidate {
-    pub fn open(
-        materials: &Materials,
-        path: &Path,
-        chosen: Option<&str>,
-    ) -> Result<std::result::Result<Arc<Self>, Refusal>> {
+    pub fn open(materials: &Materials, path: &Path, options: &Options) -> Result<Opening> {
         let refuse = |obstacle, language: Option<&Language>, error| match error {
             Error::Judge(_) => Err(error),
-            Error::Input(_) => Ok(Err(Refusal {
+            Error::Input(_) => Ok(Opening::Refused(Refusal {
                 obstacle,
                 error,
                 language: language.map(|language| language.id.clone()),
             })),
         };
-        let candidate = match Self::read(materials, path, chosen) {
+        let read = match Self::sources(materials, path) {
+            Ok((_, Some(missing))) if options.audience == Audience::Student && path.is_dir() => {
+                return Ok(Opening::Incomplete(missing));
+            }
+            read => read.and_then(|(sources, _)| {
+                Self::new(materials, sources, options.language.as_deref())
+            }),
+        };
+        let candidate = match read {
             Ok(candidate) => candidate,
             Err(error) => return refuse(Obstacle::Unusable, None, error),
         };
         if let Err(error) = candidate.check_is_taken(materials) {
             return refuse(Obstacle::Unusable, Some(&candidate.language), error);
         }
-        match materials.engine.languages.toolchain(&candidate.language, &materials.engine.cache) {
-            Ok(_) => Ok(Ok(candidate.into())),
+        let Engine { languages, cache, .. } = materials.engine;
+        let installed = |variant| {
+            languages.toolchain(candidate.language_for(languages, variant)?, cache).map(drop)
+        };
+        match materials.variants.iter().try_for_each(installed) {
+            Ok(()) => Ok(Opening::Ready(candidate.into())),
             Err(error) => refuse(Obstacle::LanguageMissing, Some(&candidate.language), error),
         }
     }
 
-    pub fn read(materials: &Materials, path: &Path, chosen: Option<&str>) -> Result<Self> {
-        let (languages, problem) = (&materials.engine.languages, materials.problem);
-        let mut sources =
-            Sources::read(path, &|name| languages.know(name), &materials.engine.cache)?;
-        // People hand in their work beside the files that they downloaded, a sample grader's
-        // `main` among them. A header may still be needed.
-        let is_untouched = |file: &SourceFile| {
-            languages.is_source(&file.name)
-                && problem.attachments.iter().any(|given| given.contents == file.contents)
-        };
-        if sources.files.iter().any(|file| languages.is_source(&file.name) && !is_untouched(file))
-            && !problem.graders.is_empty()
-        {
-            sources.files.retain(|file| !is_untouched(file));
-        }
-        let language = chosen
-            .map_or_else(|| languages.of(&sources, &problem.languages), |id| languages.get(id))?;
+    pub fn read(materials: &Materials, path: &Path) -> Result<Self> {
+        Self::new(materials, Self::sources(materials, path)?.0, None)
+    }
+
+    fn sources(materials: &Materials, path: &Path) -> Result<(Sources, Option<Missing>)> {
+        let Engine { languages, cache, .. } = materials.engine;
+        let mut sources = Sources::read(path, &|name| languages.know(name), cache)?;
+        let missing = selection::select(&mut sources, materials.problem, languages);
+        Ok((sources, missing))
+    }
+
+    fn new(materials: &Materials, sources: Sources, chosen: Option<&str>) -> Result<Self> {
+        let languages = &materials.engine.languages;
+        let language = chosen.map_or_else(
+            || languages.of(&sources, &materials.problem.languages),
+            |id| languages.get(id),
+        )?;
         Ok(Self { language: language.clone(), sources })
+    }
+
+    /// A language with no memory checker, such as Rust, needs none.
+    fn language_for<'a>(
+        &'a self,
+        languages: &'a Languages,
+        variant: &Variant,
+    ) -> Result<&'a Arc<Language>> {
+        let checker = self.language.memory_checker.as_ref().filter(|_| variant.checks_memory);
+        checker.map_or(Ok(&self.language), |id| languages.get(id))
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        let is_alone = self.sources.files.len() == 1;
+        let own = self
+            .sources
+            .files
+            .iter()
+            .filter(|file| is_alone || self.language.is_source(&file.name));
+        own.map(|file| file.name.clone()).collect()
+    }
+
+    /// Where a grader relies on the starter's declarations, one that was changed.
+    pub fn advice(&self, problem: &Problem) -> Option<String> {
+        let has_grader =
+            problem.graders.values().flatten().any(|file| self.language.is_source(&file.name));
+        has_grader
+            .then(|| {
+                starter::changed_declaration(&self.sources, &problem.attachments, &self.language)
+            })
+            .flatten()
     }
 
     fn check_is_taken(&self, materials: &Materials) -> Result<()> {
@@ -78,14 +127,17 @@ impl Candidate {
                     .is_some_and(|files| files.iter().any(|file| language.uses(&file.name)))
             };
             language.is_among(&problem.languages)
-                && materials.graders.iter().all(|grader| grader.is_none() || has_code(grader))
+                && materials
+                    .variants
+                    .iter()
+                    .all(|Variant { grader, .. }| grader.is_none() || has_code(grader))
         };
         if is_taken(&self.language) {
             return Ok(());
         }
         let taken: Vec<_> = languages
             .all()
-            .filter(|language| is_taken(language))
+            .filter(|language| is_taken(language) && !language.sanitizer)
             .map(|language| language.name.as_str())
             .collect();
         let fault = Diagnostic::new(
@@ -95,12 +147,13 @@ impl Candidate {
         Err(fault.in_file(&self.sources.origin).into())
     }
 
-    pub fn build(&self, materials: &Materials, grader: &Option<String>) -> Result<Build> {
+    pub fn build(&self, materials: &Materials, variant: &Variant) -> Result<Build> {
+        let language = self.language_for(&materials.engine.languages, variant)?;
         build::build(
             materials.engine,
-            &self.language,
+            language,
             &self.sources,
-            &materials.problem.grader_files(grader),
+            &materials.problem.grader_files(&variant.grader),
         )
     }
 }

@@ -4,12 +4,13 @@
 //! would have skipped is reported as skipped. So the report does not depend on `-j`.
 
 use super::candidate::Candidate;
-use super::{Materials, Options};
+use super::{Audience, Materials, Options, Runs};
 use crate::build::{Build, Program};
+use crate::problem::Variant;
 use crate::report::{BuildReport, Outcome, Verdict};
 use crate::sandbox::Cancel;
 use crate::score::Outlook;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Evidence takes kilobytes, and nobody reads this many failures.
@@ -27,12 +28,14 @@ pub struct Job<'a> {
     materials: &'a Materials<'a>,
     options: &'a Options,
     builds_started: usize,
-    builds: BTreeMap<Option<String>, Build>,
+    builds: BTreeMap<Variant, Build>,
     outlook: Outlook<'a>,
     next_test: usize,
     /// The tests that have been started and are not yet settled.
     attempts: BTreeMap<usize, Attempt>,
     pub settled: Vec<Outcome>,
+    /// Settled tests that do not count, whatever their verdicts, for want of a test that they need.
+    unmet: BTreeSet<usize>,
     with_evidence: usize,
     /// Whether it has run out of time on some test beyond doubt.
     pub is_slow: bool,
@@ -56,24 +59,25 @@ impl<'a> Job<'a> {
             next_test: 0,
             attempts,
             settled,
+            unmet: BTreeSet::new(),
             with_evidence: 0,
             is_slow: false,
         }
     }
 
-    pub fn next_build(&mut self) -> Option<Option<String>> {
-        let grader = self.materials.graders.get(self.builds_started)?;
+    pub fn next_build(&mut self) -> Option<Variant> {
+        let variant = self.materials.variants.get(self.builds_started)?;
         self.builds_started += 1;
-        Some(grader.clone())
+        Some(variant.clone())
     }
 
-    pub fn add_build(&mut self, grader: Option<String>, build: Build) {
-        self.builds.insert(grader, build);
+    pub fn add_build(&mut self, variant: Variant, build: Build) {
+        self.builds.insert(variant, build);
         self.settle();
     }
 
     fn is_built(&self) -> bool {
-        self.builds.len() == self.materials.graders.len()
+        self.builds.len() == self.materials.variants.len()
     }
 
     pub fn fails_to_compile(&self) -> bool {
@@ -81,11 +85,39 @@ impl<'a> Job<'a> {
     }
 
     fn program(&self, test: usize) -> Option<&Arc<Program>> {
-        self.builds.get(&self.materials.problem.tests[test].grader)?.program.as_ref()
+        self.builds.get(&self.materials.problem.tests[test].variant)?.program.as_ref()
     }
 
     fn matters(&self, test: usize) -> bool {
-        self.options.runs_all || self.outlook.matters(test)
+        match self.options.runs {
+            Runs::All => true,
+            _ if self.unmet_need(test).is_some() => false,
+            Runs::Unblocked => self.outlook.blocker(test).is_none(),
+            Runs::Deciding => {
+                self.materials.problem.tests[test].is_needed || self.outlook.matters(test)
+            }
+        }
+    }
+
+    /// A test that this one needs, and that is settled and not accepted.
+    fn unmet_need(&self, test: usize) -> Option<usize> {
+        let is_unmet = |need: &usize| {
+            self.settled.get(*need).is_some_and(|outcome| outcome.verdict != Verdict::Accepted)
+                || self.unmet.contains(need)
+        };
+        self.materials.problem.tests[test].needs.iter().copied().find(is_unmet)
+    }
+
+    fn skipped(&self, test: usize) -> Outcome {
+        let problem = self.materials.problem;
+        let need = self.unmet_need(test).map(|need| format!("\"{}\"", problem.tests[need].name));
+        let need = need.or_else(|| {
+            Some(format!("the group \"{}\"", problem.groups[self.outlook.blocker(test)?].name))
+        });
+        let reason = need
+            .filter(|_| !self.fails_to_compile())
+            .map(|need| format!("not run until {} passes", crate::text::one_line(need)));
+        Outcome::failed(Verdict::Skipped, reason.unwrap_or_default())
     }
 
     pub fn next_test(&mut self) -> Option<(usize, Arc<Program>)> {
@@ -138,24 +170,32 @@ impl<'a> Job<'a> {
             let mut outcome = match self.attempts.remove(&test) {
                 Some(Attempt::Done(outcome)) => outcome,
                 Some(unfinished) => return drop(self.attempts.insert(test, unfinished)),
-                None if !self.matters(test) || self.fails_to_compile() => Outcome::default(),
+                None if !self.matters(test) || self.fails_to_compile() => self.skipped(test),
                 None if self.program(test).is_some() => return,
                 None => Outcome::failed(
                     Verdict::CompileError,
                     "it does not compile with this test's grader",
                 ),
             };
+            if self.unmet_need(test).is_some() {
+                outcome.credit = 0.0;
+                self.unmet.insert(test);
+            }
+            if self.conceals(test) && outcome.verdict != Verdict::Skipped {
+                outcome = outcome.concealed();
+            }
             self.with_evidence += usize::from(outcome.evidence.is_some());
             if self.with_evidence > MAX_WITH_EVIDENCE {
                 outcome.evidence = None;
             }
             if outcome.verdict != Verdict::Skipped {
                 self.outlook.record(test, &outcome);
-                if outcome.credit < 1.0 {
-                    self.abandon(|job, test| !job.matters(test));
-                }
             }
+            let is_short = outcome.credit < 1.0;
             self.settled.push(outcome);
+            if is_short {
+                self.abandon(|job, test| !job.matters(test));
+            }
         }
     }
 
@@ -169,19 +209,30 @@ impl<'a> Job<'a> {
         }
     }
 
+    fn conceals(&self, test: usize) -> bool {
+        self.materials.problem.tests[test].is_hidden && self.options.audience < Audience::Setter
+    }
+
     pub fn is_finished(&self) -> bool {
         self.settled.len() == self.materials.problem.tests.len()
     }
 
     /// The first failure's log, or else the first build's warnings: the others would repeat it.
     pub fn build_report(&self) -> BuildReport {
-        let failed = self.builds.values().find(|build| build.program.is_none());
+        // A compiler quotes the code that it complains of, and a hidden test's grader is hidden too.
+        let tests = &self.materials.problem.tests;
+        let is_shown = |variant: &Variant| {
+            variant.grader.is_none()
+                || (0..tests.len()).any(|test| {
+                    tests[test].variant.grader == variant.grader && !self.conceals(test)
+                })
+        };
+        let shown =
+            self.builds.iter().filter(|(variant, _)| is_shown(variant)).map(|(_, build)| build);
+        let log = shown.min_by_key(|build| build.program.is_some()).map(|build| build.log.clone());
         BuildReport {
-            ok: failed.is_none(),
-            log: failed
-                .or(self.builds.values().next())
-                .map(|build| build.log.clone())
-                .unwrap_or_default(),
+            ok: self.builds.values().all(|build| build.program.is_some()),
+            log: log.unwrap_or_default(),
         }
     }
 }

@@ -7,8 +7,8 @@ use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Engine;
 use crate::files::{Content, Sources, caps};
-use crate::problem::{Answer, Input, Problem, Test};
-use crate::referee::{capture, describe_ending};
+use crate::problem::{Answer, ExpectedExit, Input, Problem, Test, Variant};
+use crate::referee::{capture, describe_ending, lay_out};
 use crate::sandbox::Cause;
 use crate::text;
 use std::collections::BTreeSet;
@@ -23,12 +23,12 @@ type Once<T> = OnceLock<Result<T>>;
 pub struct Materials<'a> {
     pub engine: &'a Engine,
     pub problem: &'a Problem,
-    /// The graders that tests use. A submission is built once for each.
-    pub graders: Vec<Option<String>>,
+    /// The ways in which tests want a submission built.
+    pub variants: Vec<Variant>,
     checker: Once<Arc<Program>>,
     interactor: Once<Arc<Program>>,
     generators: Vec<Once<Arc<Program>>>,
-    /// In the order of `graders`.
+    /// In the order of `variants`.
     references: Vec<Once<Arc<Program>>>,
     made: Vec<Once<(Content, Content)>>,
 }
@@ -40,7 +40,7 @@ struct Recipe<'a> {
     args: &'a [String],
     input: Option<&'a Content>,
     allowance: Allowance,
-    status: i32,
+    exit: ExpectedExit,
 }
 
 impl<'a> Materials<'a> {
@@ -48,10 +48,10 @@ impl<'a> Materials<'a> {
         fn unset<T>(count: usize) -> Vec<OnceLock<T>> {
             (0..count).map(|_| OnceLock::new()).collect()
         }
-        let graders: Vec<_> = problem
+        let variants: Vec<_> = problem
             .tests
             .iter()
-            .map(|test| &test.grader)
+            .map(|test| &test.variant)
             .collect::<BTreeSet<_>>()
             .into_iter()
             .cloned()
@@ -62,9 +62,9 @@ impl<'a> Materials<'a> {
             checker: OnceLock::new(),
             interactor: OnceLock::new(),
             generators: unset(problem.generators.len()),
-            references: unset(graders.len()),
+            references: unset(variants.len()),
             made: unset(problem.tests.len()),
-            graders,
+            variants,
         }
     }
 
@@ -113,7 +113,7 @@ impl<'a> Materials<'a> {
             let input = self.input(test)?;
             let answer = match &test.answer {
                 Answer::Given(answer) => answer.clone(),
-                Answer::Dialogue(_) => Content::empty(),
+                Answer::Dialogue(_) | Answer::Any => Content::empty(),
                 Answer::FromReference => self.answer_by_reference(test, &input)?,
             };
             Ok((input, answer))
@@ -140,27 +140,32 @@ impl<'a> Materials<'a> {
                         args,
                         input: None,
                         allowance: Allowance::GENERATOR,
-                        status: 0,
+                        exit: ExpectedExit::SUCCESS,
                     },
                 )
             }
         }
     }
 
-    fn answer_by_reference(&self, test: &Test, input: &Content) -> Result<Content> {
+    pub fn build_reference(&self, variant: &Variant) -> Result<Arc<Program>> {
+        let origin = self.reference()?;
+        Candidate::read(self, origin)?.build(self, variant)?.or_fault(origin)
+    }
+
+    fn reference(&self) -> Result<&Path> {
         let missing = || {
             Diagnostic::new(
-                "the package has no reference solution to make an answer with",
-                "give the answer with --answer FILE",
+                "the package has no reference solution",
+                "add a right solution as submissions/accepted/reference.<ext>",
             )
         };
-        let origin = self.problem.reference.as_deref().ok_or_else(missing)?;
-        let once = &self.references[self.graders.binary_search(&test.grader).unwrap_or(0)];
-        let program = once
-            .get_or_init(|| {
-                Candidate::read(self, origin, None)?.build(self, &test.grader)?.or_fault(origin)
-            })
-            .clone()?;
+        Ok(self.problem.reference.as_deref().ok_or_else(missing)?)
+    }
+
+    fn answer_by_reference(&self, test: &Test, input: &Content) -> Result<Content> {
+        let once = &self.references[self.variants.binary_search(&test.variant).unwrap_or(0)];
+        let (program, origin) =
+            (once.get_or_init(|| self.build_reference(&test.variant)).clone()?, self.reference()?);
         // Whether the reference is fast enough is for `verify` to say, and not for this.
         let own = Allowance::under(
             self.problem.limits_for(&program.language),
@@ -180,18 +185,24 @@ impl<'a> Materials<'a> {
                 args: &test.args,
                 input: Some(input),
                 allowance,
-                status: test.exit,
+                exit: test.exit,
             },
         )
     }
 
     fn make(&self, test: &Test, recipe: Recipe) -> Result<Content> {
-        let Recipe { program, origin, args, input, allowance, status } = recipe;
+        let Recipe { program, origin, args, input, allowance, exit: expected } = recipe;
         let raw = self.problem.raw_inputs;
-        let mut key =
-            Key::new(DATA).and(program.key.name()).and_all(args).and([u8::from(raw), status as u8]);
+        let mut key = Key::new(DATA)
+            .and(program.key.name())
+            .and_all(args)
+            .and([u8::from(raw)])
+            .and(expected.to_string());
         if let Some(input) = input {
             key = key.and_stream(input.open()?)?;
+            for (name, content) in &test.input_files {
+                key = key.and(name).and(Key::new(name).and_stream(content.open()?)?.name());
+            }
         }
         let fill = |entry: &Path| {
             let (input, mut file) = (
@@ -200,19 +211,24 @@ impl<'a> Materials<'a> {
             );
             self.engine.pool.with_station(|station| {
                 let sandbox = station.sandbox();
+                let folder = if input.is_some() {
+                    lay_out(test, raw, program, allowance, sandbox)?
+                } else {
+                    None
+                };
                 let (exit, is_too_long) = capture(
                     sandbox,
                     program,
                     args,
                     allowance,
-                    input.as_ref(),
+                    (input.as_ref(), folder.as_ref()),
                     (&mut file, caps::TEST_FILE_BYTES),
                 )?;
                 let fault = match exit.cause {
                     _ if is_too_long => {
                         format!("printed more than {}", text::size(caps::TEST_FILE_BYTES))
                     }
-                    Cause::Exited(found) if found == status => return Ok(()),
+                    Cause::Exited(found) if expected.allows(found) => return Ok(()),
                     cause => describe_ending(cause),
                 };
                 let fault = Diagnostic::new(

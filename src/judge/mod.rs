@@ -4,6 +4,8 @@ mod candidate;
 mod job;
 mod materials;
 mod schedule;
+mod selection;
+mod starter;
 
 pub use materials::Materials;
 
@@ -21,10 +23,38 @@ pub struct Submission {
     pub path: PathBuf,
 }
 
+/// Which tests are run.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Runs {
+    /// Those that can still change the result.
+    #[default]
+    Deciding,
+    /// All but those that need something that failed.
+    Unblocked,
+    All,
+}
+
+impl Runs {
+    pub fn all_if(is_asked: bool) -> Self {
+        if is_asked { Self::All } else { Self::Deciding }
+    }
+}
+
+/// Who reads the reports, in rising order of what they may see.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Audience {
+    /// Sees no message for judges, and must name files as the problem asks.
+    Student,
+    #[default]
+    Judge,
+    /// Also sees hidden tests.
+    Setter,
+}
+
 #[derive(Default)]
 pub struct Options {
-    /// Also runs the tests that can no longer change the result.
-    pub runs_all: bool,
+    pub runs: Runs,
+    pub audience: Audience,
     pub wants_transcript: bool,
     /// In place of the one that extensions suggest.
     pub language: Option<String>,
@@ -86,15 +116,11 @@ impl<'a, 'e> Crew<'a, 'e> {
             Task::WarmUp(index) => self.materials.warm_up(index).map(|()| Done::WarmedUp)?,
             Task::Open(index) => Done::Opened(
                 index,
-                Candidate::open(
-                    self.materials,
-                    &self.submissions[index].path,
-                    self.options.language.as_deref(),
-                )?,
+                Candidate::open(self.materials, &self.submissions[index].path, self.options)?,
             ),
-            Task::Build { submission, candidate, grader } => {
-                let build = candidate.build(self.materials, &grader);
-                Done::Built { submission, grader, build }
+            Task::Build { submission, candidate, variant } => {
+                let build = candidate.build(self.materials, &variant);
+                Done::Built { submission, variant, build }
             }
             Task::Test(task) => {
                 let outcome = match self.test(&task) {
@@ -123,6 +149,7 @@ impl<'a, 'e> Crew<'a, 'e> {
             interactor: interactor.as_deref(),
             overtime: task.overtime,
             wants_transcript: self.options.wants_transcript,
+            is_for_judges: self.options.audience >= Audience::Judge,
         };
         let outcome = materials.engine.pool.with_station(|station| {
             // Only from here on may it be cancelled: what was made above is shared with other tests.

@@ -1,11 +1,12 @@
 //! Hands out work, earliest submission first, and turns what comes back into reports.
 
-use super::candidate::{Candidate, Refusal};
+use super::candidate::{Candidate, Opening, Refusal};
 use super::job::Job;
 use super::{Materials, Options, Submission};
 use crate::build::{Build, Program};
 use crate::diagnostic::{Error, Result};
-use crate::report::{Event, Obstacle, Outcome, Report, TestReport, Verdict};
+use crate::problem::Variant;
+use crate::report::{BuildReport, Event, Obstacle, Outcome, Report, TestReport, Verdict};
 use crate::sandbox::Cancel;
 use crate::score::{self, Outlook};
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ const OVERTIME_FROM: Duration = Duration::from_millis(500);
 pub enum Task {
     WarmUp(usize),
     Open(usize),
-    Build { submission: usize, candidate: Arc<Candidate>, grader: Option<String> },
+    Build { submission: usize, candidate: Arc<Candidate>, variant: Variant },
     Test(TestTask),
 }
 
@@ -32,8 +33,8 @@ pub struct TestTask {
 
 pub enum Done {
     WarmedUp,
-    Opened(usize, std::result::Result<Arc<Candidate>, Refusal>),
-    Built { submission: usize, grader: Option<String>, build: Result<Build> },
+    Opened(usize, Opening),
+    Built { submission: usize, variant: Variant, build: Result<Build> },
     Tested(TestTask, Outcome),
 }
 
@@ -140,9 +141,9 @@ impl<'a, 'e> Schedule<'a, 'e> {
             return Some(Task::WarmUp(self.warm_ups_left));
         }
         for (&submission, job) in &mut self.jobs {
-            if let Some(grader) = job.next_build() {
+            if let Some(variant) = job.next_build() {
                 (self.emit)(Event::Building { submission: &self.submissions[submission].name });
-                return Some(Task::Build { submission, candidate: job.candidate.clone(), grader });
+                return Some(Task::Build { submission, candidate: job.candidate.clone(), variant });
             }
             if let Some((test, program)) = job.next_test() {
                 // A submission that is known to be slow would have test after test run again
@@ -175,14 +176,26 @@ impl<'a, 'e> Schedule<'a, 'e> {
         (self.load.running, self.load.is_exclusive) = (self.load.running - 1, false);
         match done {
             Ok(Done::WarmedUp) => {}
-            Ok(Done::Opened(submission, Ok(candidate))) => {
+            Ok(Done::Opened(submission, Opening::Ready(candidate))) => {
                 let outlook = Outlook::new(&self.materials.problem.groups, self.holders);
                 self.jobs
                     .insert(submission, Job::new(candidate, self.materials, self.options, outlook));
             }
-            Ok(Done::Opened(submission, Err(refusal))) => self.refuse(submission, refusal),
-            Ok(Done::Built { submission, grader, build: Ok(build) }) => {
-                self.update(submission, |job| job.add_build(grader, build))
+            Ok(Done::Opened(submission, Opening::Refused(refusal))) => {
+                self.refuse(submission, refusal)
+            }
+            Ok(Done::Opened(submission, Opening::Incomplete(missing))) => {
+                let build = BuildReport { ok: false, log: missing.advice };
+                let report = Report {
+                    verdict: Some(Verdict::CompileError),
+                    missing_file: Some(missing.name),
+                    build,
+                    ..self.unjudged(submission)
+                };
+                self.finished.insert(submission, report);
+            }
+            Ok(Done::Built { submission, variant, build: Ok(build) }) => {
+                self.update(submission, |job| job.add_build(variant, build))
             }
             Ok(Done::Built { submission, build: Err(error), .. }) => {
                 if let Some(job) = self.jobs.remove(&submission) {
@@ -231,7 +244,16 @@ impl<'a, 'e> Schedule<'a, 'e> {
                 Some(job.candidate.language.id.clone()),
                 job.fails_to_compile(),
             );
-            let report = Report { build, language, ..self.report(submission, job.settled) };
+            let has_failed =
+                !build.ok || job.settled.iter().any(|outcome| outcome.verdict.is_failure());
+            let advice = has_failed.then(|| job.candidate.advice(self.materials.problem)).flatten();
+            let report = Report {
+                build,
+                language,
+                advice,
+                files: job.candidate.files(),
+                ..self.report(submission, job.settled)
+            };
             self.finished.insert(
                 submission,
                 if fails_to_compile {
@@ -248,8 +270,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
             Error::Input(_) => (None, Some(obstacle)),
             Error::Judge(_) => (Some(Verdict::JudgeError), None),
         };
-        let unjudged =
-            self.report(submission, vec![Outcome::default(); self.materials.problem.tests.len()]);
+
         let report = Report {
             verdict,
             obstacle,
@@ -257,9 +278,13 @@ impl<'a, 'e> Schedule<'a, 'e> {
             error: Some(error.to_string()),
             groups: Vec::new(),
             tests: Vec::new(),
-            ..unjudged
+            ..self.unjudged(submission)
         };
         self.finished.insert(submission, report);
+    }
+
+    fn unjudged(&self, submission: usize) -> Report {
+        self.report(submission, vec![Outcome::default(); self.materials.problem.tests.len()])
     }
 
     fn report(&self, submission: usize, outcomes: Vec<Outcome>) -> Report {
@@ -276,6 +301,9 @@ impl<'a, 'e> Schedule<'a, 'e> {
             score: tally.score,
             max_score: tally.max_score,
             measure_name: problem.measure.as_ref().map(|measure| measure.name.clone()),
+            files: Vec::new(),
+            missing_file: None,
+            advice: None,
             build: Default::default(),
             groups: tally.groups,
             tests: problem

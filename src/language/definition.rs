@@ -45,6 +45,8 @@ pub struct Language {
     pub crashed: Vec<String>,
     pub thread_crashed: Vec<String>,
     pub housekeeping_threads: Vec<String>,
+    pub memory_checker: Option<String>,
+    pub sanitizer: bool,
     pub flush: Option<String>,
     pub hello: Option<String>,
 }

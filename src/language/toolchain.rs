@@ -181,7 +181,10 @@ fn working_flags(
     values: Values,
     scratch: &Path,
 ) -> std::io::Result<Vec<String>> {
-    let Some(hello) = language.hello.as_ref().filter(|_| !language.optional_flags.is_empty())
+    let Some(hello) = language
+        .hello
+        .as_ref()
+        .filter(|_| language.sanitizer || !language.optional_flags.is_empty())
     else {
         return Ok(Vec::new());
     };
@@ -193,6 +196,10 @@ fn working_flags(
         let values = values.clone().list("flags", [&language.flags[..], optional].concat());
         language.build.iter().all(|command| output_of(&values.fill_all(command), scratch).is_ok())
     };
+    // Sanitizers are often packaged apart, and their absence must not become a compile error.
+    if language.sanitizer && !works(&&Vec::new()) {
+        return Err(std::io::Error::other("it cannot build a program with these flags"));
+    }
     let all = language.optional_flags.concat();
     Ok(if works(&&all) {
         all

@@ -113,6 +113,16 @@ pub fn arrange(loader: &mut Loader, spec: &Spec, mut drafts: Vec<Draft>) {
             .or_else(|| members.iter().position(|tests| tests.contains(&index)));
         draft.test.curve = owner.and_then(|owner| curves.get(owner).cloned().flatten());
     }
+    for ((_, raw), tests) in slots.iter().zip(&members) {
+        for test in tests.iter().filter(|_| raw.is_some_and(|raw| raw.hidden)) {
+            // A test that it only includes stays as its own group has it.
+            let is_own = slots
+                .get(homes[*test])
+                .is_none_or(|(_, home)| home.is_some_and(|home| home.hidden))
+                || homes[*test] == named;
+            drafts[*test].test.is_hidden |= is_own;
+        }
+    }
     loader.problem.groups = groups;
     loader.problem.tests = drafts.into_iter().map(|draft| draft.test).collect();
 }

@@ -1,12 +1,12 @@
 //! Turns `[[test]]` entries into tests.
 
 use super::native::{Draft, Loader};
-use super::programs;
 use super::raw::{self, Spec};
+use super::{checks, programs};
 use crate::diagnostic::suggest;
 use crate::files::{Content, caps, split_extension};
 use crate::problem::dialogue::Dialogue;
-use crate::problem::{Answer, Input, Test};
+use crate::problem::{Answer, Input, Test, Variant};
 use toml::Spanned;
 
 const GENERATORS: &str = "generators/";
@@ -36,11 +36,19 @@ pub fn load(loader: &mut Loader, spec: &Spec, drafts: &mut Vec<Draft>) {
             input: Input::Given(text(&raw.input)),
             answer: answer(loader, entry).unwrap_or_else(|| Answer::Given(text(&raw.output))),
             args: raw.args.iter().map(|arg| arg.get_ref().clone()).collect(),
-            exit: raw.exit.into(),
+            exit: checks::exit(raw.exit),
             comparison: loader.comparison(raw.compare, raw.tolerance.as_ref()),
-            grader: raw.grader.as_ref().map(|name| grader(loader, name)),
+            variant: Variant {
+                grader: raw.grader.as_ref().map(|name| grader(loader, name)),
+                checks_memory: raw.check_memory,
+            },
             curve: loader.curve(&raw.best, &raw.tiers),
             hint: raw.hint.clone(),
+            input_files: checks::files(loader, &raw.input_files),
+            output_files: checks::files(loader, &raw.output_files),
+            needs: Vec::new(),
+            is_needed: false,
+            is_hidden: raw.hidden,
         };
         let generator = raw.generate.as_ref().and_then(|line| generator(loader, line));
         let count = raw.count.as_ref().map(|count| *count.get_ref() as usize);
@@ -140,6 +148,9 @@ fn answer(loader: &mut Loader, entry: &Spanned<raw::Test>) -> Option<Answer> {
     match &raw.generate {
         Some(_) if loader.problem.reference.is_some() => return Some(Answer::FromReference),
         _ if loader.problem.checker.is_some() => {}
+        _ if raw.check_memory || raw.exit.is_some() || !raw.output_files.is_empty() => {
+            return Some(Answer::Any);
+        }
         Some(line) => loader.fault(
             line.span(),
             "nothing can make this test's answer",

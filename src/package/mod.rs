@@ -1,5 +1,6 @@
 //! Loads a package, from private raw structs to a [`Problem`].
 
+mod checks;
 mod examples;
 mod groups;
 mod inline;
@@ -28,6 +29,8 @@ const SPEC: &str = "problem.toml";
 pub enum Examples {
     Load,
     Skip,
+    /// Only the reference is wanted, so the package may have no tests yet.
+    ReferenceOnly,
 }
 
 /// Loads a folder or a zip.

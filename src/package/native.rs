@@ -1,7 +1,7 @@
 //! The `problem.toml` format: its settings, and the order in which the rest is read.
 
 use super::raw::{self, Compare, Spec};
-use super::{Examples, SPEC, examples, groups, inline, programs, test_files};
+use super::{Examples, SPEC, checks, examples, groups, inline, programs, test_files};
 use crate::diagnostic::{Diagnostic, Faults, Result};
 use crate::files::{self, Tree, caps};
 use crate::language::Languages;
@@ -81,7 +81,10 @@ fn load_parts(
     if is_readable {
         examples::locate(&mut loader, spec.submissions.as_ref());
         inline::load(&mut loader, &spec, &mut drafts);
-        groups::arrange(&mut loader, &spec, drafts);
+        if examples != Examples::ReferenceOnly {
+            groups::arrange(&mut loader, &spec, drafts);
+            checks::resolve_needs(&mut loader, &spec);
+        }
         if examples == Examples::Load {
             examples::load(&mut loader);
         }
@@ -172,6 +175,17 @@ impl Loader<'_> {
                 );
             }
             self.problem.factors.insert(id.get_ref().clone(), Factors { time, memory });
+        }
+        for name in &spec.files {
+            let is_code = name.get_ref().ends_with('*') || self.languages.know(name.get_ref());
+            if !checks::is_plain_path(name.get_ref()) || !is_code {
+                self.fault(
+                    name.span(),
+                    "this is no name for a source file",
+                    "write \"hello.c\", or \"hello.*\" for any language",
+                );
+            }
+            self.problem.files.push(name.get_ref().clone());
         }
         let usual = Limits::default();
         self.problem.limits = Limits {

@@ -22,6 +22,7 @@ pub struct Spec {
     pub tolerance: Option<Spanned<Tolerance>>,
     pub languages: Vec<Spanned<String>>,
     pub language: BTreeMap<Spanned<String>, Factors>,
+    pub files: Vec<Spanned<String>>,
     pub allow_processes: bool,
     pub raw_inputs: bool,
     pub submissions: Option<Spanned<String>>,
@@ -69,6 +70,7 @@ pub struct Group {
     pub points: Option<Spanned<Points>>,
     pub needs: Vec<Spanned<String>>,
     pub include: Vec<Spanned<String>>,
+    pub hidden: bool,
     pub scoring: Option<Spanned<Scoring>>,
     pub best: Option<Spanned<Best>>,
     pub tiers: Option<Spanned<Vec<Tier>>>,
@@ -85,7 +87,12 @@ pub struct Test {
     pub count: Option<Spanned<u32>>,
     pub dialogue: Option<Spanned<String>>,
     pub args: Vec<Spanned<String>>,
-    pub exit: u8,
+    pub exit: Option<Exit>,
+    pub input_files: BTreeMap<Spanned<String>, FileContents>,
+    pub output_files: BTreeMap<Spanned<String>, FileContents>,
+    pub needs: Vec<Spanned<String>>,
+    pub hidden: bool,
+    pub check_memory: bool,
     pub compare: Option<Compare>,
     pub tolerance: Option<Spanned<Tolerance>>,
     pub grader: Option<Spanned<String>>,
@@ -93,4 +100,32 @@ pub struct Test {
     pub best: Option<Spanned<Best>>,
     pub tiers: Option<Spanned<Vec<Tier>>>,
     pub hint: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "this is not an exit status\nwrite a whole number from 0 to 255, \"non-zero\" or \"any\""
+)]
+pub enum Exit {
+    Status(u8),
+    Word(ExitWord),
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ExitWord {
+    NonZero,
+    Any,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "these are not a file's contents\nwrite its text in quotes, or { path = \"a file in the package\" }"
+)]
+pub enum FileContents {
+    Text(String),
+    Stored { path: String },
 }

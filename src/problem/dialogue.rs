@@ -14,6 +14,8 @@ pub struct Dialogue {
 pub enum Typed {
     Line(String),
     EndOfInput,
+    /// Ends the test: all that was asked is that the program wait here.
+    Interrupt,
 }
 
 /// The output between two inputs.
@@ -56,6 +58,12 @@ impl Dialogue {
         let mut passage = Passage::default();
         for (number, whole) in source.split_inclusive('\n').enumerate() {
             let fault = |(message, remedy)| SyntaxError { line: number, message, remedy };
+            if turns.last().is_some_and(|(_, typed)| *typed == Typed::Interrupt) {
+                return Err(fault((
+                    "the dialogue goes on after <<^C>>".into(),
+                    "remove what follows: <<^C>> ends the test",
+                )));
+            }
             let mut rest = whole.strip_suffix('\n').unwrap_or(whole);
             let mut is_output = whole.ends_with('\n');
             while let Some(first) = rest.chars().next() {
@@ -126,6 +134,9 @@ fn placeholder(inside: &str) -> Parsed<'_, Part> {
 fn typed(mut rest: &str) -> Parsed<'_, Typed> {
     if let Some(after) = rest.strip_prefix("^D>>") {
         return Ok((Typed::EndOfInput, after));
+    }
+    if let Some(after) = rest.strip_prefix("^C>>") {
+        return Ok((Typed::Interrupt, after));
     }
     let mut text = String::new();
     while let Some(first) = rest.chars().next() {

@@ -24,6 +24,8 @@ pub struct Problem {
     pub factors: BTreeMap<String, Factors>,
     /// The languages that it takes; all, if empty.
     pub languages: Vec<String>,
+    /// Patterns for the files that a submission consists of; any, if empty.
+    pub files: Vec<String>,
     pub allow_processes: bool,
     pub raw_inputs: bool,
     /// How a test that says nothing else is compared and scored.
@@ -118,6 +120,8 @@ pub enum Answer {
     Given(Content),
     FromReference,
     Dialogue(Arc<Dialogue>),
+    /// Any output will do.
+    Any,
 }
 
 #[derive(Clone)]
@@ -126,12 +130,55 @@ pub struct Test {
     pub input: Input,
     pub answer: Answer,
     pub args: Vec<String>,
-    pub exit: i32,
+    pub exit: ExpectedExit,
     pub comparison: Comparison,
-    pub grader: Option<String>,
+    pub variant: Variant,
     /// Overrides the measure's own.
     pub curve: Option<Curve>,
     pub hint: Option<String>,
+    /// Put in the work folder before the run, and expected there after it.
+    pub input_files: Vec<(String, Content)>,
+    pub output_files: Vec<(String, Content)>,
+    /// Earlier tests that must be accepted for this one to count, and whether any waits on it.
+    pub needs: Vec<usize>,
+    pub is_needed: bool,
+    pub is_hidden: bool,
+}
+
+/// One of the ways in which a submission is built.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Variant {
+    pub grader: Option<String>,
+    pub checks_memory: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExpectedExit {
+    Status(u8),
+    NonZero,
+    Any,
+}
+
+impl ExpectedExit {
+    pub const SUCCESS: Self = Self::Status(0);
+
+    pub fn allows(self, status: i32) -> bool {
+        match self {
+            Self::Status(expected) => status == i32::from(expected),
+            Self::NonZero => status != 0,
+            Self::Any => true,
+        }
+    }
+}
+
+impl std::fmt::Display for ExpectedExit {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Status(status) => write!(f, "exit status {status}"),
+            Self::NonZero => f.write_str("a non-zero exit status"),
+            Self::Any => f.write_str("any exit status"),
+        }
+    }
 }
 
 impl Test {
@@ -141,11 +188,16 @@ impl Test {
             input,
             answer,
             args: Vec::new(),
-            exit: 0,
+            exit: ExpectedExit::SUCCESS,
             comparison,
-            grader: None,
+            variant: Variant::default(),
             curve: None,
             hint: None,
+            input_files: Vec::new(),
+            output_files: Vec::new(),
+            needs: Vec::new(),
+            is_needed: false,
+            is_hidden: false,
         }
     }
 }
@@ -198,11 +250,20 @@ impl Problem {
         let factors = [Some(&language.id), language.like.as_ref()]
             .into_iter()
             .find_map(|id| self.factors.get(id?));
-        factors.map_or(self.limits, |factors| Limits {
+        let limits = factors.map_or(self.limits, |factors| Limits {
             time: self.limits.time.mul_f64(factors.time),
             memory_bytes: (self.limits.memory_bytes as f64 * factors.memory) as u64,
             ..self.limits
-        })
+        });
+        if !language.sanitizer {
+            return limits;
+        }
+        // Unoptimised and instrumented, a program is many times slower and a few times larger.
+        Limits {
+            time: limits.time * 10,
+            memory_bytes: limits.memory_bytes * 3 + (256 << 20),
+            ..limits
+        }
     }
 
     /// The files that join a build for tests with that grader. Later ones replace earlier ones.

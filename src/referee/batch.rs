@@ -6,7 +6,8 @@ use super::settle::{Intervention, Ruling};
 use super::{Findings, Trial, waiting};
 use crate::build::{Allowance, Program};
 use crate::files::Content;
-use crate::sandbox::{Exit, Run, Sandbox, Station, Stdio};
+use crate::problem::Answer;
+use crate::sandbox::{Exit, Folder, Run, Sandbox, Station, Stdio};
 use rustix::event::PollFlags;
 use std::fs::File;
 use std::io::{self, PipeReader, Read, Write};
@@ -19,18 +20,23 @@ const LONG_AFTER_READS: u32 = 16;
 const SMALL_READ_BYTES: usize = 2048;
 const GATHERING_TIME: Duration = Duration::from_micros(500);
 
-pub(super) fn run(trial: &Trial, station: &mut Station) -> io::Result<Findings> {
+pub(super) fn run(
+    trial: &Trial,
+    station: &mut Station,
+    folder: Option<&Folder>,
+) -> io::Result<Findings> {
     let input = trial.input.sealed(trial.problem.raw_inputs)?;
     let mut output = Output::start(
         station.sandbox(),
         trial.program,
         &trial.test.args,
         trial.allowance(),
-        Some(&input),
+        (Some(&input), folder),
         trial.limits.output_bytes,
     )?;
     let (mut saved, mut mismatch) = (None, None);
     match trial.checker {
+        _ if matches!(trial.test.answer, Answer::Any) => {}
         Some(checker) => {
             let mut file = Content::anonymous_file()?;
             output.copy_to(&mut file)?;
@@ -66,13 +72,16 @@ pub(super) fn run(trial: &Trial, station: &mut Station) -> io::Result<Findings> 
     })
 }
 
+/// A run's standard input, and its work folder if that is not to be empty.
+type Inputs<'a> = (Option<&'a File>, Option<&'a Folder>);
+
 /// Runs a program and saves what it prints. Also says whether that was cut off at the limit.
 pub fn capture(
     sandbox: &mut Sandbox,
     program: &Program,
     args: &[String],
     allowance: Allowance,
-    input: Option<&File>,
+    input: Inputs,
     (target, max_bytes): (&mut dyn Write, u64),
 ) -> io::Result<(Exit, bool)> {
     let mut output = Output::start(sandbox, program, args, allowance, input, max_bytes)?;
@@ -96,14 +105,14 @@ impl<'a> Output<'a> {
         program: &Program,
         args: &[String],
         allowance: Allowance,
-        input: Option<&File>,
+        (input, folder): Inputs,
         room: u64,
     ) -> io::Result<Self> {
         let (pipe, writer) = io::pipe()?;
         let command = program.command(sandbox, args, allowance);
         let stdio =
             Stdio { input: input.map(AsFd::as_fd), output: Some(writer.as_fd()), error: None };
-        let run = sandbox.spawn(program.view(allowance), command, stdio)?;
+        let run = sandbox.spawn_at(program.view(allowance), folder, command, stdio)?;
         Ok(Self { run, pipe, room, is_too_long: false, reads: 0, last_was_small: false })
     }
 

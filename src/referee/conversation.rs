@@ -10,7 +10,7 @@ use super::{Findings, Trial};
 use crate::problem::Comparison;
 use crate::problem::dialogue::{Dialogue, Typed};
 use crate::report::Speaker;
-use crate::sandbox::{Activity, Cause, Run, Sandbox, Stdio};
+use crate::sandbox::{Activity, Cause, Folder, Run, Sandbox, Stdio};
 use crate::text::quote;
 use rustix::event::PollFlags;
 use std::io;
@@ -27,13 +27,15 @@ pub(super) fn run(
     trial: &Trial,
     dialogue: &Dialogue,
     sandbox: &mut Sandbox,
+    folder: Option<&Folder>,
 ) -> io::Result<Findings> {
     let (terminal, device) = Terminal::open()?;
     let allowance = trial.allowance();
     let command = trial.program.command(sandbox, &trial.test.args, allowance);
     let end = Some(device.as_fd());
-    let run = sandbox.spawn(
+    let run = sandbox.spawn_at(
         trial.program.view(allowance),
+        folder,
         command,
         Stdio { input: end, output: end, error: end },
     )?;
@@ -103,6 +105,8 @@ impl Conversation<'_> {
                 [_, true] => Activity::Running,
                 _ => self.run.look()?,
             };
+            // A look that came before the last key says nothing about the next prompt.
+            let was_typing = self.terminal.is_typing();
             // After the look, so that all that was printed before the wait is at hand.
             if self.terminal.exchange(self.trial.limits.output_bytes)? {
                 (backoff, quiet_since) = (soon(), Instant::now());
@@ -114,7 +118,7 @@ impl Conversation<'_> {
             self.was_reading = activity == Activity::PartlyReading;
             let may_be_reading = self.was_reading
                 || (activity == Activity::Unknown && quiet_since.elapsed() > BLIND_PATIENCE);
-            if !(is_certain || may_be_reading) || self.terminal.is_typing() {
+            if !(is_certain || may_be_reading) || was_typing {
                 continue;
             }
             let printed = self.terminal.printed();
@@ -125,6 +129,9 @@ impl Conversation<'_> {
                         .record(Speaker::Keyboard, format!("{}\n", shown(typed)).as_bytes());
                     self.terminal.begin_turn(typed)?;
                     self.turn += 1;
+                    if *typed == Typed::Interrupt {
+                        return Ok(None);
+                    }
                 }
                 None if self.input_has_ended() && self.ends_of_input < MAX_ENDS_OF_INPUT => {
                     self.ends_of_input += 1;
@@ -179,12 +186,13 @@ impl Conversation<'_> {
         if !self.matcher().matches(printed)? {
             return self.matcher().explain(printed, "the end of the output").map(Some);
         }
-        let unread =
-            self.dialogue.turns.get(self.turn).map(|(_, typed)| quote(shown(typed).as_bytes()));
-        Ok(unread.map(|typed| Mismatch {
-            message: format!("it ended without waiting for the input {typed}"),
-            difference: None,
-        }))
+        let message = self.dialogue.turns.get(self.turn).map(|(_, typed)| match typed {
+            Typed::Interrupt => "it ended, where it should have asked again".into(),
+            _ => {
+                format!("it ended without waiting for the input {}", quote(shown(typed).as_bytes()))
+            }
+        });
+        Ok(message.map(|message| Mismatch { message, difference: None }))
     }
 }
 
@@ -192,5 +200,6 @@ fn shown(typed: &Typed) -> &str {
     match typed {
         Typed::Line(text) => text,
         Typed::EndOfInput => "^D",
+        Typed::Interrupt => "^C",
     }
 }

@@ -13,7 +13,7 @@ use super::waiting::{self, Backoff};
 use super::{Findings, Trial};
 use crate::build::{Allowance, Program};
 use crate::report::Speaker;
-use crate::sandbox::{Activity, Cause, Exit, Run, Station, Stdio};
+use crate::sandbox::{Activity, Cause, Exit, Folder, Run, Station, Stdio};
 use crate::text;
 use rustix::event::PollFlags;
 use std::io;
@@ -27,6 +27,7 @@ pub(super) fn run(
     trial: &Trial,
     interactor: &Program,
     station: &mut Station,
+    folder: Option<&Folder>,
 ) -> io::Result<Findings> {
     let (own_sandbox, jury_sandbox) = station.both()?;
     let own = trial.allowance();
@@ -50,8 +51,9 @@ pub(super) fn run(
             jury_sandbox,
             Stdio { input: Some(questions.ear()), output: Some(reply_mouth.as_fd()), error: None },
         )?,
-        submission: own_sandbox.spawn(
+        submission: own_sandbox.spawn_at(
             trial.program.view(own),
+            folder,
             command,
             Stdio { input: Some(replies.ear()), output: Some(question_mouth.as_fd()), error: None },
         )?,

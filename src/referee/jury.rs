@@ -50,13 +50,14 @@ impl<'a> Jury<'a> {
     pub fn ruling(&self, exit: &Exit) -> Ruling {
         let mut messages: Vec<_> = ["teammessage.txt", "judgemessage.txt"]
             .iter()
+            .take(if self.trial.is_for_judges { 2 } else { 1 })
             .filter_map(|name| self.feedback(name))
             .collect();
         messages.dedup();
         let message = messages.join("\n");
         let log = || {
             Some(text::last_lines(&self.program.readable(&exit.log), 12))
-                .filter(|log| !log.is_empty())
+                .filter(|log| !log.is_empty() && self.trial.is_for_judges)
         };
         let role = self.role;
         match exit.cause {

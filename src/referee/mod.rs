@@ -7,17 +7,23 @@ mod conversation;
 mod interaction;
 mod jury;
 pub mod passage;
+mod recording;
+mod sanitizer;
 mod settle;
+mod slips;
 mod terminal;
 mod transcript;
 mod waiting;
+mod work_files;
 
 pub use batch::capture;
+pub use recording::{Recording, record};
 pub use settle::describe_ending;
+pub use work_files::lay_out;
 
 use crate::build::{Allowance, Program};
 use crate::files::Content;
-use crate::problem::{Answer, Limits, Problem, Test};
+use crate::problem::{Answer, Comparison, Limits, Problem, Test};
 use crate::report::{Difference, Evidence, Outcome, Utterance, Verdict};
 use crate::sandbox::{Cause, Exit, Station};
 use crate::text;
@@ -40,6 +46,8 @@ pub struct Trial<'a> {
     /// Lets it run this far past the time limit, to learn whether it only just misses it.
     pub overtime: Duration,
     pub wants_transcript: bool,
+    /// Whether `judgemessage.txt` is for this reader.
+    pub is_for_judges: bool,
 }
 
 /// What one way of running a test found out.
@@ -55,13 +63,27 @@ struct Findings {
 
 impl Trial<'_> {
     pub fn run(&self, station: &mut Station) -> io::Result<Outcome> {
-        let findings = match (&self.test.answer, self.interactor) {
+        let folder = lay_out(
+            self.test,
+            self.problem.raw_inputs,
+            self.program,
+            self.allowance(),
+            station.sandbox(),
+        )?;
+        let folder = folder.as_ref();
+        let mut findings = match (&self.test.answer, self.interactor) {
             (Answer::Dialogue(dialogue), _) => {
-                conversation::run(self, dialogue, station.sandbox())?
+                conversation::run(self, dialogue, station.sandbox(), folder)?
             }
-            (_, Some(interactor)) => interaction::run(self, interactor, station)?,
-            _ => batch::run(self, station)?,
+            (_, Some(interactor)) => interaction::run(self, interactor, station, folder)?,
+            _ => batch::run(self, station, folder)?,
         };
+        if let (Some(folder), Ruling::Right { .. }) = (folder, &findings.ruling)
+            && let Some(mismatch) = work_files::inspect(self, folder)?
+        {
+            (findings.ruling, findings.difference) =
+                (Ruling::Wrong(mismatch.message), mismatch.difference);
+        }
         let ending = self.ending(&findings.exit, &findings.stderr, findings.intervention);
         let is_wrong = matches!(findings.ruling, Ruling::Wrong(_));
         let fault = ending.fault().or_else(|| ending.thread_fault().filter(|_| is_wrong));
@@ -74,6 +96,10 @@ impl Trial<'_> {
         if outcome.verdict.is_failure() || self.wants_transcript {
             let shows_stderr = outcome.verdict != Verdict::RunTimeError
                 && !matches!(self.test.answer, Answer::Dialogue(_));
+            let difference =
+                findings.difference.filter(|_| outcome.verdict == Verdict::WrongAnswer);
+            let ignores_spacing = self.test.comparison != Comparison::Exact
+                && !matches!(self.test.answer, Answer::Dialogue(_));
             outcome.evidence = Some(Box::new(Evidence {
                 args: self
                     .test
@@ -83,7 +109,11 @@ impl Trial<'_> {
                     .collect(),
                 input: excerpt(self.input)?,
                 transcript: findings.transcript,
-                difference: findings.difference.filter(|_| outcome.verdict == Verdict::WrongAnswer),
+                advice: difference
+                    .as_ref()
+                    .and_then(|difference| slips::advice(difference, ignores_spacing))
+                    .map(Into::into),
+                difference,
                 stderr: if shows_stderr {
                     text::last_lines(&findings.stderr, 5)
                 } else {
@@ -118,7 +148,13 @@ impl Trial<'_> {
             exit,
             stderr,
             intervention,
-            expected_status: self.test.exit,
+            expected: self.test.exit,
+            memory_error: self
+                .program
+                .language
+                .sanitizer
+                .then(|| sanitizer::summary(stderr, |name| self.program.has_file(name)))
+                .flatten(),
             limits: self.limits,
             language: &self.program.language,
             static_bytes: crashed.then(|| self.program.static_bytes()).flatten().unwrap_or(0),

@@ -2,7 +2,7 @@
 
 use crate::build::DISK_BYTES;
 use crate::language::Language;
-use crate::problem::Limits;
+use crate::problem::{ExpectedExit, Limits};
 use crate::report::{Outcome, Verdict};
 use crate::sandbox::{Cause, Exit};
 use crate::text;
@@ -63,7 +63,9 @@ pub struct Ending<'a> {
     pub exit: &'a Exit,
     pub stderr: &'a str,
     pub intervention: Option<Intervention>,
-    pub expected_status: i32,
+    pub expected: ExpectedExit,
+    /// What a sanitizer reported.
+    pub memory_error: Option<String>,
     pub limits: Limits,
     pub language: &'a Language,
     /// The size of a crashed program's static data: too much keeps it from even starting.
@@ -113,16 +115,18 @@ impl Ending<'_> {
                 ),
             ),
             (_, Cause::DiskLimit) => (Verdict::OutputLimit, describe_ending(cause)),
+            _ if has_failed && self.memory_error.is_some() => {
+                (Verdict::RunTimeError, self.memory_error.clone()?)
+            }
             (_, Cause::Stopped) => return None,
             // An uncaught exception may give the very status that is expected.
             (_, Cause::Exited(_)) if says(&self.language.crashed) => {
                 self.crash(format!("crashed and {}", describe_ending(cause)))
             }
-            (_, Cause::Exited(status)) if status == self.expected_status => return None,
-            (_, Cause::Exited(status)) if self.expected_status != 0 => (
-                Verdict::WrongAnswer,
-                format!("expected exit status {}, found {status}", self.expected_status),
-            ),
+            (_, Cause::Exited(status)) if self.expected.allows(status) => return None,
+            (_, Cause::Exited(status)) if self.expected != ExpectedExit::SUCCESS => {
+                (Verdict::WrongAnswer, format!("expected {}, found {status}", self.expected))
+            }
             _ => self.crash(describe_ending(cause)),
         })
     }
@@ -234,7 +238,8 @@ mod tests {
                 exit: &exit,
                 stderr,
                 intervention,
-                expected_status,
+                expected: ExpectedExit::Status(expected_status),
+                memory_error: None,
                 limits: Limits::default(),
                 language: &language,
                 static_bytes: 0,

@@ -98,6 +98,7 @@ impl Terminal {
         self.echo.clear();
         match typed {
             Typed::EndOfInput => self.repeat_end_of_input(),
+            Typed::Interrupt => {}
             Typed::Line(text)
                 if termios::tcgetattr(&self.master)?.local_modes.contains(LocalModes::ICANON) =>
             {

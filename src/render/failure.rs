@@ -1,7 +1,7 @@
 //! Shows why one test failed: its input, what was said, and the first difference.
 
 use super::indent;
-use super::style::{BAD, BOLD, FAINT, GOOD, TYPED, of_verdict, paint};
+use super::style::{BAD, BOLD, FAINT, GOOD, PARTLY, TYPED, of_verdict, paint};
 use crate::report::{Difference, Evidence, Speaker, TestReport, Utterance};
 use crate::text::{one_line, printable};
 use similar::{ChangeTag, TextDiff};
@@ -15,26 +15,63 @@ pub fn details(test: &TestReport) -> String {
         indent(&printable(&outcome.message), 2)
     );
     if let Some(evidence) = &outcome.evidence {
-        text += &indent(&sections(evidence), 2);
+        text += &indent(&sections(evidence, as_diff), 2);
     }
     text
 }
 
-fn sections(evidence: &Evidence) -> String {
+pub fn sections(evidence: &Evidence, show: fn(&Difference) -> (&'static str, String)) -> String {
     let quoted = |arg: &String| shlex::try_quote(arg).map_or_else(|_| arg.clone(), Into::into);
     let sections = [
         ("Arguments:", evidence.args.iter().map(quoted).collect::<Vec<_>>().join(" ")),
         ("Input:", evidence.input.clone()),
         ("Transcript:", transcript(&evidence.transcript)),
-        (
-            "Difference (- expected, + found):",
-            evidence.difference.as_ref().map(difference).unwrap_or_default(),
-        ),
+        evidence.difference.as_ref().map(show).unwrap_or_default(),
         ("End of stderr:", evidence.stderr.clone()),
-        ("Hint:", evidence.hint.clone().unwrap_or_default()),
     ];
     let filled = sections.iter().filter(|(_, body)| !body.is_empty());
-    filled.map(|(title, body)| format!("{}\n{}", paint(FAINT, title), indent(body, 2))).collect()
+    filled
+        .map(|(title, body)| format!("{}\n{}", paint(FAINT, title), indent(body, 2)))
+        .collect::<String>()
+        + &guidance(evidence)
+}
+
+/// The slip that the judge recognised, and the package's hint.
+pub fn guidance(evidence: &Evidence) -> String {
+    let advice = evidence.advice.iter().map(|advice| paint(PARTLY, advice) + "\n");
+    advice
+        .chain(
+            evidence
+                .hint
+                .iter()
+                .map(|hint| format!("{}\n{}", paint(FAINT, "Hint:"), indent(hint, 2))),
+        )
+        .collect()
+}
+
+/// The first lines that differ, one above the other, with their white space made visible.
+pub fn side_by_side(Difference { expected, actual }: &Difference) -> (&'static str, String) {
+    let [expected, actual] =
+        [expected, actual].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let same = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
+    let side = |label: &str, style, lines: &[&str]| {
+        let visible = |line: &&str| {
+            paint(style, line.replace(' ', "·").replace('\t', "→").replace('\n', "⏎"))
+        };
+        let lines: Vec<_> = lines.iter().skip(same).take(4).map(visible).collect();
+        format!(
+            "{label:10}{}\n",
+            if lines.is_empty() {
+                paint(FAINT, "nothing")
+            } else {
+                lines.join(&format!("\n{:10}", ""))
+            }
+        )
+    };
+    (
+        "From the first difference:",
+        side("expected:", GOOD, &expected) + &side("actual:", BAD, &actual),
+    )
 }
 
 /// A dialogue is shown as it is written in a package, and an interaction line by line.
@@ -53,7 +90,7 @@ fn transcript(utterances: &[Utterance]) -> String {
     utterances.iter().map(shown).collect()
 }
 
-fn difference(Difference { expected, actual }: &Difference) -> String {
+fn as_diff(Difference { expected, actual }: &Difference) -> (&'static str, String) {
     let diff = TextDiff::from_lines(expected, actual);
     let line = |change: similar::Change<&str>| {
         let text = change.value().trim_end_matches('\n');
@@ -68,5 +105,5 @@ fn difference(Difference { expected, actual }: &Difference) -> String {
             ChangeTag::Insert => paint(BAD, format!("+ {shown}")) + "\n",
         }
     };
-    diff.iter_all_changes().map(line).collect()
+    ("Difference (- expected, + found):", diff.iter_all_changes().map(line).collect())
 }

@@ -1,5 +1,6 @@
 //! Shows events, reports and errors. Whatever came from a user goes through `text` on its way out.
 
+pub mod checks;
 pub mod diagnostic;
 pub mod failure;
 mod progress;

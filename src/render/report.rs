@@ -27,6 +27,7 @@ pub fn report(report: &Report) -> String {
     if !report.build.ok && !report.build.log.is_empty() {
         blocks.push(build_log(report));
     }
+    blocks.extend(report.advice.as_ref().map(|advice| printable(advice) + "\n"));
     let failures =
         report.tests.iter().filter(|test| test.outcome.verdict.is_failure()).take(MAX_DETAILED);
     blocks.extend(failures.map(failure::details));

@@ -127,13 +127,24 @@ impl Sandbox {
 
     /// Starts a command in an empty work folder that ends with it.
     pub fn spawn(&mut self, view: &View, command: Command, stdio: Stdio) -> io::Result<Run<'_>> {
-        self.set_view(view)?;
-        self.start_run(command, stdio, false)
+        self.spawn_at(view, None, command, stdio)
     }
 
     /// Starts a command in the folder that was opened last, with that folder's view.
     pub fn spawn_in(&mut self, _: &Folder, command: Command, stdio: Stdio) -> io::Result<Run<'_>> {
         self.start_run(command, stdio, true)
+    }
+
+    /// Starts a command in the open folder if there is one, and otherwise in an empty one.
+    pub fn spawn_at(
+        &mut self,
+        view: &View,
+        folder: Option<&Folder>,
+        command: Command,
+        stdio: Stdio,
+    ) -> io::Result<Run<'_>> {
+        self.set_view(view)?;
+        self.start_run(command, stdio, folder.is_some())
     }
 
     fn start_run(

@@ -52,6 +52,8 @@ pub enum Profile {
     Processes,
     /// As `Processes`, and calls that compilers insist on (locks, `chmod`) never fail.
     Tool,
+    /// As `Processes`, and they may trace each other, as a leak checker does.
+    Tracing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

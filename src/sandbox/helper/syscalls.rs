@@ -157,6 +157,12 @@ pub fn table(profile: Profile, guarded: Guarded) -> BTreeMap<u32, Rule> {
         PR_CAPBSET_READ,
     ];
     set(&[SYS_prctl], when(0, ANY, &harmless, Rule::Allow, Rule::Fail(EINVAL)));
+    if profile == Profile::Tracing {
+        // Neither level lets a process trace one outside, and a tracer cannot get past the filter.
+        let harmless = [&harmless[..], &[PR_SET_PTRACER]].concat();
+        set(&[SYS_prctl], when(0, ANY, &harmless, Rule::Allow, Rule::Fail(EINVAL)));
+        set(&[SYS_ptrace], Rule::Allow);
+    }
     set(&[SYS_prlimit64, SYS_sched_setaffinity], only(0, ANY, &[0]));
     // It can reserve space past the file size limit. The C library falls back to writing.
     set(&[SYS_fallocate], Rule::Fail(EOPNOTSUPP));

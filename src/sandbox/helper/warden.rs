@@ -40,7 +40,7 @@ pub struct Warden {
     view_is_applied: bool,
     grants: Grants,
     /// By profile, compiled on first use.
-    filters: [Option<Filter>; 3],
+    filters: [Option<Filter>; 4],
     cancel: OwnedFd,
     child_ended: OwnedFd,
     cores: u32,
@@ -82,7 +82,7 @@ impl Warden {
             view: View::default(),
             view_is_applied: false,
             grants: Grants::default(),
-            filters: [None, None, None],
+            filters: Default::default(),
             cancel,
             child_ended: child_signals()?,
             cores: rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count().max(1)),

@@ -1,0 +1,66 @@
+//! `juiz check`: the student's view.
+
+use super::args::EngineOptions;
+use super::{Status, start_engine};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
+use crate::package::{self, Examples};
+use crate::render::{self, Progress};
+use crate::report::{Event, Report};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct CheckOptions {
+    /// The package: a folder or a zip
+    pub problem: PathBuf,
+    /// Where your work is
+    #[arg(default_value = ".")]
+    pub folder: PathBuf,
+    /// Print the JSON report, and nothing else
+    #[arg(long)]
+    pub json: bool,
+    /// Also run the checks that need one that failed
+    #[arg(long)]
+    pub all: bool,
+    /// Your work's language [default: by extension]
+    #[arg(long, value_name = "ID")]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub engine: EngineOptions,
+}
+
+pub fn check(options: CheckOptions) -> Result<Status> {
+    let report = judge_folder(&options)?;
+    super::print_obstacle(&report);
+    if options.json {
+        render::print_json(&report)?;
+    } else if report.error.is_none() {
+        render::print(&render::checks::checks(&report))?;
+    }
+    Ok(Status::of_report(&report))
+}
+
+fn judge_folder(options: &CheckOptions) -> Result<Report> {
+    let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
+        options.language.as_deref().map(|id| languages.get(id)).transpose()?;
+        package::load(&options.problem, Examples::Skip, languages, cache)
+    })?;
+    engine.hide(problem.folders.iter().chain([&options.folder]));
+    let submission =
+        Submission { name: options.folder.to_string_lossy().into(), path: options.folder.clone() };
+    let judging = Options {
+        runs: if options.all { Runs::All } else { Runs::Unblocked },
+        audience: Audience::Student,
+        language: options.language.clone(),
+        ..Options::default()
+    };
+    let progress = Progress::start("starting");
+    let mut finished = None;
+    judge::judge(&Materials::new(&engine, &problem), &[submission], &judging, &mut |event| {
+        progress.show(&event);
+        if let Event::Finished(_, report) = event {
+            finished = Some(*report);
+        }
+    })?;
+    finished.ok_or_else(|| Diagnostic::new("nothing was judged", "run it again").into())
+}

@@ -1,0 +1,84 @@
+//! `juiz record`: writes a run of the reference down as a check.
+
+use super::args::EngineOptions;
+use super::{Status, start_engine};
+use crate::build::Allowance;
+use crate::diagnostic::Result;
+use crate::judge::Materials;
+use crate::package::{self, Examples};
+use crate::problem::Variant;
+use crate::referee::{Recording, record as record_run};
+use crate::{render, text};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// The reference waits for a person meanwhile.
+const PATIENCE: Duration = Duration::from_secs(3600);
+
+#[derive(clap::Args)]
+pub struct RecordOptions {
+    /// The package: a folder or a zip
+    problem: PathBuf,
+    /// The check's name
+    name: String,
+    /// The program's arguments
+    #[arg(last = true, value_name = "ARGUMENT")]
+    args: Vec<String>,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+pub fn record(options: RecordOptions) -> Result<Status> {
+    let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
+        package::load(&options.problem, Examples::ReferenceOnly, languages, cache)
+    })?;
+    engine.hide(&problem.folders);
+    let program = Materials::new(&engine, &problem).build_reference(&Variant::default())?;
+    let own = Allowance::under(problem.limits_for(&program.language), problem.allow_processes);
+    // The program talks on stderr, so that stdout can be added to problem.toml.
+    let mut ask = |printed: &str, has_ended: bool| {
+        render::print_error(&text::printable(printed));
+        let line = if has_ended { None } else { io::stdin().lines().next().transpose()? };
+        if !has_ended && !io::stdin().is_terminal() {
+            render::print_error(&(text::printable(line.as_deref().unwrap_or("^D")) + "\n"));
+        }
+        Ok(line)
+    };
+    let allowance = Allowance { wall: PATIENCE, ..own };
+    let recording = engine.pool.with_station(|station| {
+        record_run(&program, &options.args, allowance, station.sandbox(), &mut ask)
+    })??;
+    render::print(&as_toml(&options, &recording))?;
+    Ok(Status::Success)
+}
+
+fn as_toml(options: &RecordOptions, recording: &Recording) -> String {
+    let quoted =
+        |text: &String| format!("\"{}\"", escaped(text).replace('"', "\\\"").replace('\n', "\\n"));
+    let mut toml = format!("\n[[test]]\nname = {}\n", quoted(&options.name));
+    if !options.args.is_empty() {
+        toml += &format!(
+            "args = [{}]\n",
+            options.args.iter().map(quoted).collect::<Vec<_>>().join(", ")
+        );
+    }
+    // No three quotes may meet, and the closing ones count.
+    let dialogue = escaped(&recording.dialogue).replace("\"\"", "\"\\\"");
+    toml += &format!("dialogue = \"\"\"\n{dialogue}\"\"\"\n");
+    if recording.status != 0 {
+        toml += &format!("exit = {}\n", recording.status);
+    }
+    toml
+}
+
+/// For a basic string of TOML, leaving its quotes and line breaks alone.
+fn escaped(text: &str) -> String {
+    let escape = |character: char| match character {
+        '\\' => "\\\\".into(),
+        '\n' => "\n".into(),
+        control if control.is_control() => format!("\\u{:04x}", control as u32),
+        plain => plain.to_string(),
+    };
+    text.chars().map(escape).collect()
+}

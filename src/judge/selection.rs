@@ -1,0 +1,130 @@
+//! Picks a submission's files out of a folder that may hold other work too.
+
+use crate::files::{SourceFile, Sources, split_extension};
+use crate::language::Languages;
+use crate::problem::Problem;
+use crate::text::{glob_matches, one_line};
+
+/// A file that the problem asks for and the folder lacks.
+pub struct Missing {
+    pub name: String,
+    pub advice: String,
+}
+
+/// Keeps the files that the problem asks for. If some are missing, it keeps what looks like the
+/// work, since learning platforms rename files, and returns the first that is missing.
+pub fn select(sources: &mut Sources, problem: &Problem, languages: &Languages) -> Option<Missing> {
+    let is_source = |file: &SourceFile| languages.is_source(&file.name);
+    let is_taken = |file: &SourceFile| {
+        languages
+            .all()
+            .any(|language| language.is_among(&problem.languages) && language.uses(&file.name))
+    };
+    let fits =
+        |pattern: &String, file: &SourceFile| glob_matches(pattern, &file.name) && is_taken(file);
+    let absent =
+        problem.files.iter().find(|pattern| !sources.files.iter().any(|file| fits(pattern, file)));
+    let missing = absent.map(|pattern| missing(pattern, sources, problem, languages));
+    let missing = missing.or_else(|| {
+        (!sources.files.iter().any(is_source))
+            .then(|| self::missing(&format!("{}.*", problem.name), sources, problem, languages))
+    });
+    let mut narrow = |keep: &dyn Fn(&SourceFile) -> bool| {
+        if sources.files.iter().any(|file| is_source(file) && keep(file)) {
+            sources.files.retain(|file| !is_source(file) || keep(file));
+        }
+    };
+    if !problem.files.is_empty() && missing.is_none() {
+        narrow(&|file| problem.files.iter().any(|pattern| fits(pattern, file)));
+    }
+    // People hand in their work beside the files that they downloaded, such as a sample grader.
+    if !problem.graders.is_empty() {
+        narrow(&|file| !problem.attachments.iter().any(|given| given.contents == file.contents));
+    }
+    // Of several whole programs, the one that is named after the problem is meant.
+    let is_named = |file: &SourceFile| {
+        split_extension(&file.name).0.eq_ignore_ascii_case(&problem.name)
+            && is_source(file)
+            && is_taken(file)
+    };
+    if let Some(named) = sources
+        .files
+        .iter()
+        .find(|file| is_named(file))
+        .cloned()
+        .filter(|_| problem.files.is_empty())
+    {
+        let is_part = |file: &SourceFile| {
+            let mut shared = languages.all().filter(|language| {
+                language.is_source(&file.name) && language.is_source(&named.name)
+            });
+            shared.any(|language| match &language.entry {
+                Some(entry) if !language.keep_sources => !file.contains(entry),
+                _ => {
+                    named.contains(
+                        split_extension(file.name.rsplit('/').next().unwrap_or_default()).0,
+                    ) || file.name.contains('/')
+                }
+            })
+        };
+        sources.files.retain(|file| !is_source(file) || is_named(file) || is_part(file));
+    }
+    missing
+}
+
+fn missing(pattern: &str, sources: &Sources, problem: &Problem, languages: &Languages) -> Missing {
+    let likeness = |name: &str| {
+        let own = split_extension(name.rsplit('/').next().unwrap_or_default()).0.to_lowercase();
+        strsim::jaro(&own, &split_extension(pattern).0.to_lowercase())
+    };
+    let mut names: Vec<_> = sources.files.iter().map(|file| file.name.clone()).collect();
+    // An editor may have added `.txt`, and then the file is not among the sources.
+    let beside = std::fs::read_dir(&sources.origin)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| entry.path().is_file());
+    names.extend(
+        beside
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .filter(|name| name.matches('.').count() > 1),
+    );
+    names.retain(|name| {
+        !problem.files.iter().any(|other| other != pattern && glob_matches(other, name))
+    });
+    let nearest = names
+        .iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|name| names.len() == 1 || likeness(name) > 0.75);
+    let name = match pattern.strip_suffix(".*") {
+        Some(stem) => {
+            let mut taken: Vec<_> = languages
+                .all()
+                .filter(|language| language.is_among(&problem.languages) && !language.by_request)
+                .collect();
+            if let Some(own) =
+                taken.iter().find(|language| nearest.is_some_and(|name| language.is_source(name)))
+            {
+                taken = vec![own];
+            }
+            taken
+                .iter()
+                .map(|language| format!("{stem}.{}", language.extensions[0]))
+                .take(3)
+                .collect::<Vec<_>>()
+                .join(" or ")
+        }
+        None => pattern.into(),
+    };
+    let advice = match nearest {
+        Some(found) => format!(
+            "There is no {name} here, but there is {}: is the file name wrong?",
+            one_line(found)
+        ),
+        None => format!(
+            "There is no {name} in {}: run this in the folder that holds your work.",
+            one_line(sources.origin.to_string_lossy().as_bytes())
+        ),
+    };
+    Missing { name, advice }
+}

@@ -1,0 +1,103 @@
+//! The student's view of a report: one face and one sentence for each check.
+
+use super::style::{BAD, BOLD, FAINT, GOOD, PARTLY, paint};
+use super::{failure, indent, report};
+use crate::report::{Outcome, Report, TestReport, Verdict};
+use crate::text::{count, decimal, one_line, printable};
+
+/// Later failures show only their message and advice: the first ones are where to start.
+const MAX_DETAILED: usize = 8;
+
+pub fn checks(report: &Report) -> String {
+    let mut text = paint(BOLD, format!("Results for {}", one_line(&report.problem))) + "\n";
+    text += &preliminaries(report);
+    let mut failures = 0;
+    for test in &report.tests {
+        failures += usize::from(test.outcome.verdict.is_failure());
+        text += &check(report, test, failures <= MAX_DETAILED);
+    }
+    let passed =
+        report.tests.iter().filter(|test| test.outcome.verdict == Verdict::Accepted).count();
+    let summary = format!(
+        "Passed {passed} of {}. Score: {}",
+        count(report.tests.len(), "check"),
+        report::score(report.score, report.max_score)
+    );
+    text + &paint(if report.has_full_marks() { GOOD } else { BAD }.bold(), summary) + "\n"
+}
+
+fn face(verdict: Verdict, sentence: &str) -> String {
+    let (style, face) = match verdict {
+        Verdict::Accepted => (GOOD, ":)"),
+        Verdict::Skipped | Verdict::JudgeError => (PARTLY, ":|"),
+        _ => (BAD, ":("),
+    };
+    paint(style, format!("{face} {}", one_line(sentence))) + "\n"
+}
+
+/// "exists" and "compiles". A check50 suite has no files of this kind, and asks both itself.
+fn preliminaries(report: &Report) -> String {
+    if let Some(missing) = &report.missing_file {
+        return face(Verdict::CompileError, &format!("{missing} exists"))
+            + &indent(&printable(&report.build.log), 4)
+            + &face(Verdict::Skipped, &format!("{missing} compiles"));
+    }
+    let mut text: String = report
+        .files
+        .iter()
+        .map(|file| face(Verdict::Accepted, &format!("{file} exists")))
+        .collect();
+    let name = match &report.files[..] {
+        [] => return text,
+        [only] => only,
+        _ => "the program",
+    };
+    if report.build.ok {
+        text += &face(Verdict::Accepted, &format!("{name} compiles"));
+    } else {
+        let beside =
+            if report.verdict == Some(Verdict::CompileError) && report.first_failure().is_none() {
+                ""
+            } else {
+                " with every check"
+            };
+        text += &face(Verdict::CompileError, &format!("{name} compiles{beside}"));
+        text += &indent(&report::build_log(report), 2);
+    }
+    text.extend(report.advice.as_ref().map(|advice| indent(&paint(PARTLY, printable(advice)), 4)));
+    text
+}
+
+fn check(report: &Report, test: &TestReport, is_detailed: bool) -> String {
+    let outcome = &test.outcome;
+    let mut details = match outcome.verdict {
+        Verdict::Accepted => part_credit(report, outcome),
+        Verdict::Skipped if outcome.message.is_empty() => String::new(),
+        Verdict::Skipped => paint(FAINT, one_line(&outcome.message)) + "\n",
+        Verdict::JudgeError => format!(
+            "This check failed to run, through no fault of yours: {}\n",
+            printable(&outcome.message)
+        ),
+        _ => printable(&outcome.message) + "\n",
+    };
+    if let Some(evidence) = &outcome.evidence {
+        details += &if is_detailed {
+            failure::sections(evidence, failure::side_by_side)
+        } else {
+            failure::guidance(evidence)
+        };
+    }
+    face(outcome.verdict, &test.name) + &indent(&details, 4)
+}
+
+fn part_credit(report: &Report, outcome: &Outcome) -> String {
+    if outcome.credit >= 1.0 {
+        return String::new();
+    }
+    let name = one_line(report.measure_name.as_deref().unwrap_or("measure"));
+    let measure = outcome
+        .measure
+        .map(|value| format!(" ({name}: {})", decimal(value, 6)))
+        .unwrap_or_default();
+    format!("right, for {}% of the points{measure}\n", (outcome.credit * 100.0).floor())
+}
