@@ -22,7 +22,12 @@ pub fn summary(log: &str, is_own: impl Fn(&str) -> bool) -> Option<String> {
         is_own(name).then(|| format!(" at {name}:{line}"))
     };
     if let Some((before, after)) = log.split_once(": runtime error: ") {
-        let place = before.rsplit(['\n', ' ']).next().and_then(own_place).unwrap_or_default();
+        // On a terminal, a prompt may stand before the file's name.
+        let line = before.rsplit('\n').next()?;
+        let place = line
+            .char_indices()
+            .find_map(|(start, _)| own_place(&line[start..]))
+            .unwrap_or_default();
         return Some(format!("undefined behaviour{place}: {}", after.lines().next()?));
     }
     let (_, report) = log
