@@ -107,7 +107,7 @@ fn growth() {
 }
 
 fn one_test() {
-    const REPEATS: usize = 20;
+    const REPEATS: usize = 100;
     let bench = sums(1);
     let repeat = repeater(&bench);
     let in_rust = bench.path("sum-in-rust");

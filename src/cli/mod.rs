@@ -47,9 +47,10 @@ impl Status {
 /// Runs the `juiz` command line with this process's arguments.
 pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|arg| arg == sandbox::HELPER_FLAG) {
-        return sandbox::helper_main();
+        return sandbox::helper_main(std::env::args_os().nth(2));
     }
     let arguments = Arguments::parse();
+    sandbox::fork_first_helper();
     let status = clean_up_on_any_exit().and_then(|()| match arguments.command {
         Command::Run(options) => run::run(options),
         Command::Verify(options) => verify::verify(options),
@@ -94,16 +95,18 @@ fn clean_up_on_any_exit() -> Result<()> {
 }
 
 /// Loads something while the first sandbox starts. Its errors come first: they are the user's to mend.
-fn start_engine<T>(
+fn start_engine<T: Send>(
     options: &EngineOptions,
-    load: impl FnOnce(&Languages, &Cache) -> Result<T>,
+    load: impl FnOnce(&Languages, &Cache) -> Result<T> + Send,
 ) -> Result<(Engine, T)> {
     std::thread::scope(|scope| {
-        let pool = std::thread::Builder::new()
-            .spawn_scoped(scope, || engine::open_pool(options.isolation()))?;
-        let (languages, cache) = (Languages::load()?, Cache::open()?);
-        let loaded = load(&languages, &cache)?;
-        let pool = pool.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        Ok((Engine::new(cache, languages, pool, options.jobs()), loaded))
+        let loading = std::thread::Builder::new().spawn_scoped(scope, || -> Result<_> {
+            let (languages, cache) = (Languages::load()?, Cache::open()?);
+            Ok((load(&languages, &cache)?, languages, cache))
+        })?;
+        let pool = engine::open_pool(options.isolation());
+        let (loaded, languages, cache) =
+            loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok((Engine::new(cache, languages, pool?, options.jobs()), loaded))
     })
 }

@@ -1,16 +1,13 @@
 //! The judge's side of one sandbox.
 
+use super::link::Link;
 use super::wire::{self, Reply, Request, Setup};
-use super::{Activity, Attempt, Command, Exit, Folder, HELPER_FLAG, View, pool};
+use super::{Activity, Command, Exit, Folder, View, pool};
 use rustix::event::{EventfdFlags, eventfd};
 use std::cell::Cell;
 use std::io;
-use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 /// Stops, from any thread, the runs of the sandboxes that share it, until it is cleared.
 #[derive(Clone)]
@@ -32,26 +29,6 @@ impl Cancel {
     }
 }
 
-/// A helper process and the socket to it.
-pub(super) struct Link {
-    socket: UnixStream,
-    process: Mutex<process::Child>,
-}
-
-impl Link {
-    pub(super) fn hang_up(&self) {
-        let _ = self.socket.shutdown(Shutdown::Both);
-    }
-
-    /// Returns once the helper has ended its run and removed what it made.
-    pub(super) fn join(&self) {
-        self.hang_up();
-        if let Ok(mut process) = self.process.lock() {
-            let _ = process.wait();
-        }
-    }
-}
-
 /// A command's standard streams. Without one, input is empty and output goes to [`Exit::log`].
 #[derive(Clone, Copy, Default)]
 pub struct Stdio<'a> {
@@ -69,21 +46,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub(super) fn start(setup: &Setup, cancel: &Cancel) -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
-        let link = pool::enlist(|| {
-            let process = process::Command::new("/proc/self/exe")
-                .arg0("juiz")
-                .arg(HELPER_FLAG)
-                .env_clear()
-                .stdin(OwnedFd::from(theirs))
-                .stdout(process::Stdio::null())
-                .stderr(process::Stdio::null())
-                // Ctrl-C goes to the judge alone, which then ends its helpers in good order.
-                .process_group(0)
-                .spawn()
-                .attempting("start the sandbox helper (is /proc mounted?)")?;
-            Ok(Link { socket, process: Mutex::new(process) })
-        })?;
+        let link = pool::helper()?;
         let mut sandbox =
             Self { link, work_path: String::new(), view: None, alive: Cell::new(true) };
         sandbox.send(setup, &[cancel.0.as_fd()])?;

@@ -13,6 +13,7 @@ mod client;
 mod command;
 mod folder;
 mod helper;
+mod link;
 mod pool;
 mod wire;
 
@@ -21,7 +22,7 @@ pub use client::{Cancel, Run, Sandbox, Stdio};
 pub use command::{Activity, Cause, Command, Exit, Isolation, Limits, Profile, View};
 pub use folder::Folder;
 pub use helper::{HELPER_FLAG, helper_main};
-pub use pool::{Pool, Station, shut_down, spawn_lock};
+pub use pool::{Pool, Station, fork_first_helper, shut_down, spawn_lock};
 
 use std::fmt::Display;
 use std::io;

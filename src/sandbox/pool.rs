@@ -1,7 +1,7 @@
 //! Starts sandboxes at one isolation level, and ends them all on demand.
 
 use super::cgroup::{self, Parents};
-use super::client::Link;
+use super::link::Link;
 use super::wire::Setup;
 use super::{Cancel, Isolation, Sandbox};
 use std::io;
@@ -9,22 +9,38 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 struct Helpers {
     links: Vec<Weak<Link>>,
+    /// One that was forked early, and is not yet in use.
+    spare: Option<Arc<Link>>,
     shut_down: bool,
 }
 
-static HELPERS: Mutex<Helpers> = Mutex::new(Helpers { links: Vec::new(), shut_down: false });
+static HELPERS: Mutex<Helpers> =
+    Mutex::new(Helpers { links: Vec::new(), spare: None, shut_down: false });
 
 fn helpers() -> MutexGuard<'static, Helpers> {
     HELPERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) fn enlist(start: impl FnOnce() -> io::Result<Link>) -> io::Result<Arc<Link>> {
+/// Makes the first sandbox start sooner. To be called before any thread is started.
+pub fn fork_first_helper() {
+    // The judge must be alone when it looks at its cgroup.
+    Parents::find();
+    let link = Link::fork().ok().map(Arc::new);
+    let mut helpers = helpers();
+    helpers.links.extend(link.iter().map(Arc::downgrade));
+    helpers.spare = link;
+}
+
+pub(super) fn helper() -> io::Result<Arc<Link>> {
     let mut helpers = helpers();
     if helpers.shut_down {
         drop(helpers);
         halt();
     }
-    let link = Arc::new(start()?);
+    if let Some(spare) = helpers.spare.take() {
+        return Ok(spare);
+    }
+    let link = Arc::new(Link::spawn()?);
     helpers.links.retain(|link| link.strong_count() > 0);
     helpers.links.push(Arc::downgrade(&link));
     Ok(link)

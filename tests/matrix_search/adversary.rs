@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::interactor::adversary::{Adversary, TARGETS};
 use crate::interactor::solver::Solver;
-use crate::judge::{Scratch, assert_rejected, measure, submission};
+use crate::judge::{Bench, assert_rejected, measure, submission};
 use crate::minimax::{Candidates, KNOWN_MINIMA, KNOWN_WIDTHS, fewest_questions, small_boards};
 use crate::validator::validate;
 
@@ -97,7 +97,7 @@ fn replies_make_a_valid_board_in_any_order() {
 
 #[test]
 fn a_guess_between_two_cells_is_always_wrong() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     for x in 0..2 {
         let report =
             scratch.run_on(&scratch.c(&format!("resposta(0, {x});")), "adaptive 1 1 2 9999");
@@ -107,7 +107,7 @@ fn a_guess_between_two_cells_is_always_wrong() {
 
 #[test]
 fn interpolation_gains_nothing() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     let source = scratch.c("long long low = -1, high = C, above = 1000000001, below = 0;
         while (high - low > 2) {
             int x = low + 1 + (above - N) * (high - low - 1) / (above - below);
@@ -122,7 +122,7 @@ fn interpolation_gains_nothing() {
 
 #[test]
 fn a_corner_walk_is_led_all_the_way() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     for (rows, columns) in [(1, 50), (50, 2), (3, 20), (12, 4), (50, 50)] {
         let input = format!("adaptive 1 {rows} {columns} {TARGET}");
         let report = scratch.run_on(&submission("partial/corner_walk.c"), &input);

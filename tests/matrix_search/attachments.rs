@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::judge::{ONE_GAME, Scratch, assert_rejected, package, submission};
+use crate::judge::{Bench, ONE_GAME, assert_rejected, package, submission};
 
 fn attachment(name: &str) -> PathBuf {
     package().join("attachments").join(name)
@@ -12,8 +12,8 @@ fn attachment(name: &str) -> PathBuf {
 
 /// Builds a solution with the sample grader and plays `input.txt`. Gives the status and the output.
 fn play(compiler: &str, grader: &str, solution: &Path) -> (Option<i32>, String) {
-    let scratch = Scratch::new();
-    let program = scratch.path().join("a.out");
+    let scratch = Bench::empty();
+    let program = scratch.path("a.out");
     let mut build = Command::new(compiler);
     build.args(["-Wall", "-Werror", "-I"]).arg(attachment(""));
     let built =
@@ -72,7 +72,7 @@ fn copies_match_their_originals() {
 
 fn check_starters(names: &[&str]) {
     for name in names {
-        assert_rejected(&Scratch::new().run_on(&attachment(name), ONE_GAME), "no answer");
+        assert_rejected(&Bench::empty().run_on(&attachment(name), ONE_GAME), "no answer");
     }
 }
 

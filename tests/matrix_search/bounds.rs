@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use crate::interactor::{guarantee, solver::Solver};
-use crate::judge::{Scratch, measure, submission};
+use crate::judge::{Bench, measure, submission};
 use crate::minimax::{Candidates, KNOWN_MINIMA, KNOWN_WIDTHS, fewest_questions, small_boards};
 use crate::reference::{self, Region, Strategy};
 
@@ -143,7 +143,7 @@ fn reference_finds_n_on_boards_of_every_size_either_way_up() {
 
 #[test]
 fn judged_reference_takes_the_minimum_against_the_adversary() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     let shapes = [
         (1, 1, 0),
         (1, 2, 1),
@@ -173,6 +173,6 @@ fn judged_reference_plays_ten_thousand_games() {
     for game in 0..10_000 {
         input += &format!("{}\n10 9 7 4 3\n8 6 5 2 1\n", game % 10 + 1);
     }
-    let report = Scratch::new().run_on(&submission("accepted/reference.rs"), &input);
+    let report = Bench::empty().run_on(&submission("accepted/reference.rs"), &input);
     assert_eq!(measure(&report), 4);
 }

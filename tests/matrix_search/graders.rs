@@ -1,12 +1,12 @@
 //! In every language, printing and reading do no harm, and a late call is caught.
 
-use crate::judge::{ONE_GAME, Scratch, assert_rejected, measure};
+use crate::judge::{Bench, ONE_GAME, assert_rejected, measure};
 
 /// `source` asks one question and answers; then it runs the statement at `LATE`.
 fn check(name: &str, source: &str, calls: &str) {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     let run =
-        |late: &str| scratch.run_on(&scratch.write(name, &source.replace("LATE", late)), ONE_GAME);
+        |late: &str| scratch.run_on(&scratch.write(name, source.replace("LATE", late)), ONE_GAME);
     assert_eq!(measure(&run("")), 1);
     assert_rejected(&run(&format!("{calls}resposta(1, 3);")), "second answer");
     assert_rejected(&run(&format!("{calls}pergunta(1, 3);")), "call after the answer");

@@ -1,25 +1,26 @@
 //! Runs the real binary on the package.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Output;
 
 use serde_json::Value;
-use tempfile::TempDir;
+
+pub use crate::common::Bench;
+use crate::common::{juiz, repository};
 
 /// One game on the sample's board: N is 22, at (1, 3).
 pub const ONE_GAME: &str = "1 3 4\n22\n50 46 32 28\n43 35 29 22\n39 25 15 12\n";
 
 pub fn package() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/matrix-search")
+    repository("problems/matrix-search")
 }
 
 pub fn submission(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("submissions/matrix-search").join(name)
+    repository("submissions/matrix-search").join(name)
 }
 
 pub fn juiz_run(source: &Path, input: Option<&Path>) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_juiz"));
-    command.env("JUIZ_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    let mut command = juiz();
     command.arg("run").arg(package()).arg(source).arg("--json");
     if let Some(input) = input {
         command.arg("--input").arg(input);
@@ -31,30 +32,11 @@ pub fn report(output: &Output) -> Value {
     serde_json::from_slice(&output.stdout).unwrap_or_else(|error| panic!("{error}: {output:?}"))
 }
 
-pub struct Scratch(TempDir);
-
-impl Scratch {
-    pub fn new() -> Self {
-        Scratch(TempDir::new().unwrap())
-    }
-
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-
-    pub fn write(&self, name: &str, text: &str) -> PathBuf {
-        let path = self.path().join(name);
-        std::fs::write(&path, text).unwrap();
-        path
-    }
-
+impl Bench {
     /// A C submission whose `resolver` has this body.
     pub fn c(&self, body: &str) -> PathBuf {
         let head = "#include <stdlib.h>\n#include <unistd.h>\n#include \"procura.h\"\n";
-        self.write(
-            "resolver.c",
-            &format!("{head}void resolver(int L, int C, int N) {{ {body} }}\n"),
-        )
+        self.write("resolver.c", format!("{head}void resolver(int L, int C, int N) {{ {body} }}\n"))
     }
 
     pub fn run_on(&self, source: &Path, input: &str) -> Value {

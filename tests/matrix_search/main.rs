@@ -1,5 +1,8 @@
 //! The bundled problem `matrix-search`: its reference, its interactor, its graders and its scores.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod adversary;
 mod attachments;
 mod bounds;

@@ -1,7 +1,7 @@
 //! A faulty input is named as such, and never blamed on the submission.
 
 use crate::interactor::adversary::{TARGETS, supports};
-use crate::judge::{ONE_GAME, Scratch, juiz_run, submission};
+use crate::judge::{Bench, ONE_GAME, juiz_run, submission};
 use crate::validator::validate;
 
 const FAULTY: [(&str, &str); 9] = [
@@ -38,7 +38,7 @@ fn validator_takes_the_adaptive_tests_that_the_interactor_plays() {
 
 #[test]
 fn a_faulty_input_is_not_the_submissions_fault() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     for (input, _) in FAULTY {
         let file = scratch.write("input.txt", input);
         let output = juiz_run(&submission("partial/corner_walk.c"), Some(&file));

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::interactor::guarantee;
 use crate::judge::{
-    ONE_GAME, Scratch, assert_rejected, juiz_run, measure, package, report, submission,
+    Bench, ONE_GAME, assert_rejected, juiz_run, measure, package, report, submission,
 };
 
 fn score(report: &Value) -> f64 {
@@ -59,7 +59,7 @@ fn one_wrong_game_zeroes_its_test_and_no_other() {
         pub fn resolver(l: usize, c: usize, n: i32) {
             if c == 37 && PLAYED.swap(true, Ordering::Relaxed) { resposta(0, 0) } else { play(l, c, n) }
         }";
-    let report = report(&juiz_run(&Scratch::new().write("resolver.rs", &source), None));
+    let report = report(&juiz_run(&Bench::empty().write("resolver.rs", &source), None));
     let tests = report["tests"].as_array().unwrap();
     let failed: Vec<&Value> = tests.iter().filter(|test| test["verdict"] != "AC").collect();
     assert_eq!(failed.len(), 1, "{report}");
@@ -70,7 +70,7 @@ fn one_wrong_game_zeroes_its_test_and_no_other() {
 
 #[test]
 fn the_measure_is_the_largest_count_and_repeats_count() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     let source = scratch.c("for (int i = 0; i < N; i++) pergunta(0, 0); resposta(0, 0);");
     let report = scratch.run_on(&source, "3 1 4  5 5 4 3 2  8 8 4 3 2  6 6 4 3 2");
     assert_eq!(measure(&report), 8);
@@ -80,7 +80,7 @@ fn the_measure_is_the_largest_count_and_repeats_count() {
 
 #[test]
 fn each_fault_has_its_own_message() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     let faults = [
         ("resposta(1, 2);", "wrong position: resposta(1, 2)"),
         ("resposta(0, 7);", "wrong position: resposta(0, 7)"),
@@ -101,7 +101,7 @@ fn each_fault_has_its_own_message() {
 
 #[test]
 fn a_call_outside_resolver_is_caught() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     for (when, message) in [("constructor", "before resolver"), ("destructor", "after the answer")]
     {
         let source = format!(
@@ -115,7 +115,7 @@ fn a_call_outside_resolver_is_caught() {
 
 #[test]
 fn a_count_at_the_cap_is_accepted() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     let source = scratch.c("for (int i = 0; i < 25000; i++) pergunta(0, 0); resposta(1, 3);");
     let report = scratch.run_on(&source, ONE_GAME);
     assert_eq!(measure(&report), 25_000);
@@ -124,7 +124,7 @@ fn a_count_at_the_cap_is_accepted() {
 
 #[test]
 fn exiting_after_an_answer_is_accepted_only_in_the_last_game() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     let source = scratch.c("resposta(0, 0); exit(0);");
     assert_eq!(measure(&scratch.run_on(&source, "1 1 1  7 7")), 0);
     assert_rejected(&scratch.run_on(&source, "2 1 1  7 7  7 7"), "no answer to the later games");
@@ -132,7 +132,7 @@ fn exiting_after_an_answer_is_accepted_only_in_the_last_game() {
 
 #[test]
 fn a_crash_is_a_run_time_error_before_or_after_the_answer() {
-    let scratch = Scratch::new();
+    let scratch = Bench::empty();
     for body in ["pergunta(0, 0); abort();", "resposta(1, 3); abort();"] {
         assert_eq!(scratch.run_on(&scratch.c(body), ONE_GAME)["verdict"], "RE", "{body}");
     }

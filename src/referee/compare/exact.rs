@@ -29,7 +29,11 @@ pub fn compare(answer: &mut Stream, output: &mut Stream) -> io::Result<Option<Mi
     if is_inside_line && is_final_newline(answer.peek(3)?) && is_final_newline(output.peek(3)?) {
         return Ok(None);
     }
-    let (expected, found) = (describe(answer)?, describe(output)?);
+    // Two words that differ midway are shown whole.
+    let goes_on = |rest: &[u8]| next(rest).is_some_and(|(byte, _)| byte != b'\n');
+    let both_go_on = goes_on(answer.peek(2)?) && goes_on(output.peek(2)?);
+    let start = if both_go_on { output.word_so_far().to_vec() } else { Vec::new() };
+    let (expected, found) = (describe(answer, &start)?, describe(output, &start)?);
     mismatch(answer, output, &expected, &found)
 }
 
@@ -38,7 +42,7 @@ fn next(bytes: &[u8]) -> Option<(u8, usize)> {
     if bytes.starts_with(b"\r\n") { Some((b'\n', 2)) } else { bytes.first().map(|byte| (*byte, 1)) }
 }
 
-fn describe(stream: &mut Stream) -> io::Result<String> {
+fn describe(stream: &mut Stream, start: &[u8]) -> io::Result<String> {
     let is_inside_line = stream.previous().is_some_and(|byte| byte != b'\n');
     let rest = stream.peek(256)?;
     Ok(match next(rest) {
@@ -46,6 +50,8 @@ fn describe(stream: &mut Stream) -> io::Result<String> {
         Some((b'\n', _)) => {
             if is_inside_line { "the end of the line" } else { "an empty line" }.into()
         }
-        Some(_) => quote(&rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]),
+        Some(_) => {
+            quote(&[start, &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]].concat())
+        }
     })
 }

@@ -73,6 +73,12 @@ impl<'a> Stream<'a> {
         self.buffer[..self.start].last().copied()
     }
 
+    /// What has been passed of the current word, unless that is too long to quote.
+    pub fn word_so_far(&self) -> &[u8] {
+        let word = self.buffer[..self.start].rsplit(super::is_space).next().unwrap_or_default();
+        if word.len() <= CONTEXT_WIDTH / 2 { word } else { &[] }
+    }
+
     fn place_of(&self, offset: usize) -> (usize, usize) {
         let passed = &self.buffer[..offset];
         let characters = |bytes: &[u8]| bytes.iter().filter(|byte| **byte & 0xC0 != 0x80).count();

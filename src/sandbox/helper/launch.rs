@@ -12,6 +12,8 @@ use std::os::fd::BorrowedFd;
 use std::path::Path;
 use std::{io, mem, ptr};
 
+/// A helper ends when its socket closes. Dying of one of these would leave its cgroup behind.
+pub const HELD_OFF: [c_int; 4] = [libc::SIGPIPE, libc::SIGHUP, libc::SIGINT, libc::SIGTERM];
 const STACK_BYTES: usize = 256 << 10;
 
 pub struct Launch<'a> {
@@ -117,13 +119,12 @@ extern "C" fn enter(child: *mut c_void) -> c_int {
 }
 
 /// Gives every signal its default action: an ignored one would stay ignored in commands.
-/// The helper's own writes are to sockets with `MSG_NOSIGNAL`, or to a child that waits for them.
 pub fn reset_signals() {
     for signal in 1..32 {
         // SAFETY: the default action runs no code of ours.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
-    set_blocked_signals(&[libc::SIGPIPE]);
+    set_blocked_signals(&HELD_OFF);
 }
 
 /// Blocks exactly these signals, and returns them as a set.

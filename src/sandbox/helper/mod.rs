@@ -34,9 +34,10 @@ pub const HELPER_FLAG: &str = "--sandbox-helper";
 pub(super) const PROGRAM_PATH: &str = "/juiz/program";
 const WORK_PATH: &str = "/juiz/work";
 
-pub fn helper_main() -> ExitCode {
+/// With a cgroup's path, the helper only waits to restore that group.
+pub fn helper_main(leaf: Option<std::ffi::OsString>) -> ExitCode {
     procfs::close_inherited_descriptors();
-    if let Some(leaf) = std::env::args_os().nth(2) {
+    if let Some(leaf) = leaf {
         super::cgroup::restore_after_judge(leaf.as_ref());
         return ExitCode::SUCCESS;
     }

@@ -134,7 +134,7 @@ pub fn removed_files(pid: i32, device: u64) -> impl Iterator<Item = (u64, u64)> 
 /// Closes whatever the judge's own parent left open, which commands would otherwise inherit.
 pub fn close_inherited_descriptors() {
     for fd in numbers_in("/proc/self/fd").into_iter().filter(|fd| *fd > 2) {
-        // SAFETY: called first thing in the helper, when no object owns a descriptor.
+        // SAFETY: called first thing in the helper, which never uses or drops an earlier owner.
         unsafe { libc::close(fd) };
     }
 }

@@ -389,7 +389,7 @@ fn hard_thread_cap(threads: u32) -> u32 {
 /// A descriptor that is readable when a child has ended.
 fn child_signals() -> io::Result<OwnedFd> {
     let signals = launch::set_blocked_signals(&[libc::SIGCHLD]);
-    launch::set_blocked_signals(&[libc::SIGCHLD, libc::SIGPIPE]);
+    launch::set_blocked_signals(&[&launch::HELD_OFF[..], &[libc::SIGCHLD]].concat());
     // SAFETY: the set is live, and a descriptor that the call returns has no other owner.
     unsafe {
         match libc::signalfd(-1, &signals, libc::SFD_CLOEXEC) {
