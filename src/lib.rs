@@ -9,6 +9,7 @@ compile_error!(
 mod author;
 mod build;
 mod cache;
+mod class;
 mod cli;
 mod diagnostic;
 mod engine;
@@ -26,6 +27,7 @@ mod render;
 mod report;
 mod sandbox;
 mod score;
+mod style;
 mod text;
 mod toml_file;
 

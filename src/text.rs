@@ -113,6 +113,12 @@ pub fn decimal(number: f64, decimals: usize) -> String {
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
 }
 
+/// As [`decimal`], rounded down: what falls short of full marks must never read as them.
+pub fn floored(number: f64, decimals: usize) -> String {
+    let scale = 10f64.powi(decimals as i32);
+    decimal((number * scale + 1e-9).floor() / scale, decimals)
+}
+
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

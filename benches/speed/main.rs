@@ -3,6 +3,7 @@
 //! `cargo bench` runs all of them, and `cargo bench -- WORD` those whose names hold the word.
 //! It needs gcc, g++, rustc, cmp and bubblewrap. `JUIZ_TEST_ISOLATION` picks the isolation level.
 
+mod class;
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod judging;
@@ -15,7 +16,7 @@ fn main() {
         return;
     }
     println!("| Work | Measured | Result | Target | |\n|---|---|---|---|---|");
-    for (name, benchmark) in judging::ALL {
+    for (name, benchmark) in judging::ALL.into_iter().chain(class::ALL) {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             benchmark();
         }

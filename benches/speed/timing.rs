@@ -39,6 +39,10 @@ pub fn compile(source: &Path) -> PathBuf {
 
 /// The most memory that a command's own process held, in MiB.
 pub fn peak_mib(command: &mut Command) -> f64 {
+    peak_mib_ending_with(0, command)
+}
+
+pub fn peak_mib_ending_with(status: i32, command: &mut Command) -> f64 {
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     let mut peak = 0.0;
     while child.try_wait().unwrap().is_none() {
@@ -49,7 +53,7 @@ pub fn peak_mib(command: &mut Command) -> f64 {
         peak = kib.map_or(peak, |kib| kib / 1024.0);
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    assert!(child.wait().unwrap().success(), "{command:?}");
+    assert_eq!(child.wait().unwrap().code(), Some(status), "{command:?}");
     peak
 }
 

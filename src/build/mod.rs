@@ -9,7 +9,7 @@ mod program;
 #[cfg(any(fuzzing, test))]
 pub use jvm::outline;
 pub use jvm::tokens;
-pub use program::{Allowance, DISK_BYTES, Program};
+pub use program::{Allowance, DISK_BYTES, Program, environment, view_of};
 
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};

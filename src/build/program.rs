@@ -147,7 +147,7 @@ impl Program {
     }
 }
 
-pub(super) fn view_of(
+pub fn view_of(
     engine: &Engine,
     toolchain: &Toolchain,
     program: Option<&Path>,
@@ -164,11 +164,7 @@ pub(super) fn view_of(
 }
 
 /// Nothing of the judge's own environment is in it.
-pub(super) fn environment(
-    language: &Language,
-    toolchain: &Toolchain,
-    values: &Values,
-) -> Vec<String> {
+pub fn environment(language: &Language, toolchain: &Toolchain, values: &Values) -> Vec<String> {
     let own = language.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
     let path = toolchain.search_path().collect::<Vec<_>>().join(":");
     let usual = [

@@ -2,7 +2,7 @@
 
 use crate::sandbox::Isolation;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const STATUSES: &str = "\
 Exit status:
@@ -10,6 +10,12 @@ Exit status:
   1  A submission fell short, or an expectation was not met
   2  Bad usage, a bad package, or a submission that cannot be judged
   3  The judge, a checker or an interactor failed";
+
+const STYLE_STATUSES: &str = "\
+Exit status:
+  0  Every file is clean
+  1  The formatter would change a file, or cannot format it
+  2  Bad usage, a file that cannot be read, or a formatter that is not installed";
 
 /// A competitive-programming judge that needs no set-up
 #[derive(Parser)]
@@ -32,6 +38,9 @@ pub enum Command {
     Check(super::check::CheckOptions),
     /// Run the reference with what you type, and print that as a check for problem.toml
     Record(super::record::RecordOptions),
+    /// Show how far sources are from their formatter's output
+    #[command(after_help = STYLE_STATUSES)]
+    Style(StyleOptions),
     /// Try isolation, accounting and languages on this machine, and say how to mend what is missing
     Doctor(EngineOptions),
 }
@@ -62,6 +71,49 @@ pub struct RunOptions {
     #[arg(long)]
     pub reveal: bool,
     /// The submissions' language [default: by extension]
+    #[arg(long, value_name = "ID")]
+    pub language: Option<String>,
+    /// Take each SUBMISSION for a whole class: a folder or zip with an entry for each student
+    #[arg(long)]
+    pub class: bool,
+    /// Also write a gradebook
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Also write JUnit XML, for CI
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Also write one self-contained page, with the table, plots and each student's diffs
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Judge again whenever a submission or the package is saved
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub engine: EngineOptions,
+}
+
+impl RunOptions {
+    /// Every path that is read.
+    pub fn inputs(&self) -> Vec<&Path> {
+        let own_test = self.input.iter().chain(&self.answer);
+        [&self.problem]
+            .into_iter()
+            .chain(&self.submissions)
+            .chain(own_test)
+            .map(|path| &**path)
+            .collect()
+    }
+}
+
+#[derive(Args)]
+pub struct StyleOptions {
+    /// Each a source file, or a folder of them. None is changed
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Score as a style check does: ignore settings files, and comments that turn the formatter off
+    #[arg(long)]
+    pub defaults: bool,
+    /// The files' language [default: by extension]
     #[arg(long, value_name = "ID")]
     pub language: Option<String>,
     #[command(flatten)]

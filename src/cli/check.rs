@@ -25,12 +25,24 @@ pub struct CheckOptions {
     /// Your work's language [default: by extension]
     #[arg(long, value_name = "ID")]
     pub language: Option<String>,
+    /// Check again whenever your work or the package is saved
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     pub engine: EngineOptions,
 }
 
 pub fn check(options: CheckOptions) -> Result<Status> {
-    let report = judge_folder(&options)?;
+    match options.watch {
+        true => {
+            super::watch::watch(&[&options.problem, &options.folder], &[], || check_once(&options))
+        }
+        false => check_once(&options),
+    }
+}
+
+fn check_once(options: &CheckOptions) -> Result<Status> {
+    let report = judge_folder(options)?;
     super::print_obstacle(&report);
     if options.json {
         render::print_json(&report)?;

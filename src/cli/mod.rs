@@ -3,9 +3,12 @@
 mod args;
 mod check;
 mod doctor;
+mod outputs;
 mod record;
 mod run;
+mod style;
 mod verify;
+mod watch;
 
 use crate::cache::{self, Cache};
 use crate::diagnostic::{Error, Result};
@@ -56,6 +59,7 @@ pub fn main() -> ExitCode {
         Command::Verify(options) => verify::verify(options),
         Command::Check(options) => check::check(options),
         Command::Record(options) => record::record(options),
+        Command::Style(options) => style::style(&options),
         Command::Doctor(options) => doctor::doctor(options),
     });
     let status = status.unwrap_or_else(|error| Status::of_error(&error));

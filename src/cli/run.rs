@@ -1,23 +1,42 @@
 //! `juiz run`.
 
 use super::args::RunOptions;
+use super::outputs::Outputs;
+use super::watch::watch;
 use super::{Status, start_engine};
 use crate::cache::Cache;
+use crate::class::Class;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Content, caps};
-use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
+use crate::judge::{self, Audience, Materials, Options, Runs};
 use crate::package::{self, Examples};
 use crate::problem::{Answer, Input, Problem, Test, Variant};
+use crate::render::class::{self, Roll, Table};
 use crate::render::style::{FAINT, paint};
 use crate::render::{self, Progress};
 use crate::report::{Event, Report};
 use crate::text;
+use serde::Serialize;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
 pub fn run(options: RunOptions) -> Result<Status> {
+    Outputs::check(&options)?;
+    if !options.watch {
+        return run_once(&options);
+    }
+    let inputs = options.inputs();
+    let is_pipe = |path: &&&Path| path.metadata().is_ok_and(|found| found.file_type().is_fifo());
+    if let Some(pipe) = inputs.iter().find(is_pipe) {
+        let fault = Diagnostic::new("--watch cannot read a pipe again", "save its text in a file");
+        return Err(fault.in_file(pipe).into());
+    }
+    watch(&inputs, &Outputs::paths(&options), || run_once(&options))
+}
+
+fn run_once(options: &RunOptions) -> Result<Status> {
     let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
         options.language.as_deref().map(|id| languages.get(id)).transpose()?;
         let problem = package::load(&options.problem, Examples::Skip, languages, cache)?;
@@ -34,11 +53,15 @@ pub fn run(options: RunOptions) -> Result<Status> {
             .chain(&options.input)
             .chain(&options.answer),
     );
-    let submissions: Vec<_> = options
-        .submissions
-        .iter()
-        .map(|path| Submission { name: path.to_string_lossy().into(), path: path.clone() })
-        .collect();
+    let class = Class::gather(&engine, &options.submissions, options.class, &problem.name)?;
+    render::print_error(&class::strays(&class.strays));
+    let mut display = Display {
+        options,
+        problem: &problem,
+        roll: Roll::new(class.students.iter().map(|student| student.name.clone()).collect()),
+        table: (class.is_exported || class.students.len() > 1).then(Table::new),
+        outputs: Outputs::open(options, &engine.cache)?,
+    };
     let judging = Options {
         runs: Runs::all_if(options.all),
         audience: if options.reveal { Audience::Setter } else { Audience::Judge },
@@ -48,25 +71,72 @@ pub fn run(options: RunOptions) -> Result<Status> {
 
     let progress = Progress::start("starting");
     let (mut status, mut printed) = (Status::Success, Ok(()));
+    let submissions = class.submissions();
     judge::judge(&Materials::new(&engine, &problem), &submissions, &judging, &mut |event| {
         progress.show(&event);
-        if let Event::Finished(index, report) = event {
+        if let Event::Finished(index, mut report) = event {
+            class.students[index].explain(&mut report);
             status = status.max(Status::of_report(&report));
             if printed.is_ok() {
-                printed = progress.aside(|| show(&report, index, &problem, &options));
+                printed = progress.aside(|| display.add(index, &report));
             }
         }
     })?;
-    Ok(printed.map(|()| status)?)
+    drop(progress);
+    printed?;
+    display.finish().map(|()| status)
 }
 
-fn show(report: &Report, index: usize, problem: &Problem, options: &RunOptions) -> io::Result<()> {
-    if index > 0 && !options.json {
-        render::print("\n")?;
+/// Everywhere that reports go.
+struct Display<'a> {
+    options: &'a RunOptions,
+    problem: &'a Problem,
+    roll: Roll,
+    /// For a class, in place of each report in full.
+    table: Option<Table>,
+    outputs: Outputs<'a>,
+}
+
+impl Display<'_> {
+    fn add(&mut self, index: usize, report: &Report) -> io::Result<()> {
+        self.roll.add(report);
+        self.outputs.add(&self.roll, index, report)?;
+        match &mut self.table {
+            Some(table) if !self.options.json => {
+                render::print(&table.add(&self.roll, index, report))
+            }
+            table => {
+                let student = table.is_some().then(|| &*self.roll.names[index]);
+                show(report, student, self.problem, self.options)
+            }
+        }
     }
+
+    fn finish(self) -> Result<()> {
+        if let Some(mut table) = self.table.filter(|_| !self.options.json) {
+            render::print(&table.foot(&self.roll))?;
+        }
+        self.outputs.finish(&self.roll)
+    }
+}
+
+#[derive(Serialize)]
+struct StudentReport<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    student: Option<&'a str>,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+fn show(
+    report: &Report,
+    student: Option<&str>,
+    problem: &Problem,
+    options: &RunOptions,
+) -> io::Result<()> {
     super::print_obstacle(report);
     if options.json {
-        return render::print_json(report);
+        return render::print_json(&StudentReport { student, report });
     }
     render::print(&render::report::report(report))?;
     if problem.interactor.is_some() && !options.transcript && report.first_failure().is_some() {

@@ -23,6 +23,9 @@ pub struct Bounds {
 
 pub const PACKAGE: Bounds = Bounds { what: "package", bytes: 16 << 30, entries: 400_000 };
 pub const SUBMISSION: Bounds = Bounds { what: "submission", bytes: 256 << 20, entries: 20_000 };
+pub const CLASS: Bounds = Bounds { what: "class", ..PACKAGE };
+/// Zips inside one submission, at any depth.
+pub const INNER_ZIPS: usize = 8;
 
 /// A zip that unpacks to more than this may be at most [`ZIP_RATIO`] times larger than it is.
 pub const ZIP_ANY_RATIO_BYTES: u64 = 512 << 20;

@@ -8,7 +8,7 @@ mod tree;
 
 #[cfg(any(fuzzing, test))]
 pub use archive::unpack;
-pub use archive::unpacked;
+pub use archive::{Archive, unpacked};
 pub use content::Content;
 pub use sources::{SourceFile, Sources};
 pub use tree::Tree;
@@ -71,6 +71,22 @@ pub fn split_extension(name: &str) -> (&str, String) {
         }
         _ => (name, String::new()),
     }
+}
+
+pub fn is_zip(name: &str) -> bool {
+    split_extension(name).1 == "zip"
+}
+
+/// The real path, even of a file that does not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path)
+}
+
+/// Whether a name is that of a folder of build products or dependencies, which is nobody's own work.
+pub fn is_product(name: &str) -> bool {
+    ["target", "node_modules", "venv", "CMakeFiles"].contains(&name)
 }
 
 /// Whether a name is one that editors, archivers and file managers leave behind.

@@ -1,14 +1,11 @@
 //! The source files of one program, in memory.
 
-use super::{Tree, caps, unpacked};
+use super::{Tree, caps, is_product, is_zip, unpacked};
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Faults, Result};
 use crate::text;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// Folders of build products and dependencies, which are never a submission's own work.
-const PRODUCTS: [&str; 4] = ["target", "node_modules", "venv", "CMakeFiles"];
 
 #[derive(Clone, Debug)]
 pub struct SourceFile {
@@ -42,25 +39,67 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// A file, or those files of a folder or zip whose names are `wanted`.
+    /// A file, or those files of a folder or zip whose names are `wanted`. If there are none, the
+    /// zips inside it are looked into.
     pub fn read(path: &Path, wanted: &dyn Fn(&str) -> bool, cache: &Cache) -> Result<Self> {
+        Self::read_nested(path, wanted, cache, &mut { caps::INNER_ZIPS })
+    }
+
+    fn read_nested(
+        path: &Path,
+        wanted: &dyn Fn(&str) -> bool,
+        cache: &Cache,
+        zips_left: &mut usize,
+    ) -> Result<Self> {
         let unpacked = unpacked(path, caps::SUBMISSION, cache)?;
         let folder = unpacked.as_deref().unwrap_or(path);
         if !folder.is_dir() {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             return Ok(Self { origin: path.into(), files: vec![SourceFile::read(&name, path)?] });
         }
-        let mut faults = Faults::default();
-        let is_product = |name: &str| {
-            name.rsplit('/').next().is_some_and(|name| PRODUCTS.contains(&name))
-// A student's folder may hold the package too.
-|| folder.join(name).join("problem.toml").exists()
-        };
-        let tree = Tree::read(folder, caps::SUBMISSION, &is_product, &mut faults);
-        let sources = tree
-            .and_then(|tree| faults.finish(tree))
-            .and_then(|tree| Self::in_tree(&tree, "", wanted));
+        let sources = Self::tree(folder).and_then(|tree| match Self::in_tree(&tree, "", wanted)? {
+            none if none.files.is_empty() => Self::in_zips(&tree, wanted, cache, zips_left),
+            sources => Ok(sources),
+        });
+        // A class's zips would otherwise fill the disk.
+        let _ = unpacked.as_ref().map(std::fs::remove_dir_all);
         Ok(Self { origin: path.into(), ..sources.map_err(|error| error.relocated(folder, path))? })
+    }
+
+    /// The files of a submission's folder.
+    pub fn tree(folder: &Path) -> Result<Tree> {
+        let mut faults = Faults::default();
+        // A student's folder may hold the package too.
+        let is_package = |name: &str| folder.join(name).join("problem.toml").exists();
+        let skip = |name: &str| name.rsplit('/').next().is_some_and(is_product) || is_package(name);
+        let tree = Tree::read(folder, caps::SUBMISSION, &skip, &mut faults)?;
+        faults.finish(tree)
+    }
+
+    /// Those of the one zip that has any. Between two, a guess might grade the wrong one.
+    fn in_zips(
+        tree: &Tree,
+        wanted: &dyn Fn(&str) -> bool,
+        cache: &Cache,
+        zips_left: &mut usize,
+    ) -> Result<Self> {
+        let fault = |message, remedy| Diagnostic::new(message, remedy).in_file(&tree.root).into();
+        let mut found: Option<(&str, Self)> = None;
+        for (name, path, _) in tree.beneath("").filter(|(name, ..)| is_zip(name)) {
+            let Some(left) = zips_left.checked_sub(1) else {
+                let message = format!("it holds more than {} zips", caps::INNER_ZIPS);
+                return Err(fault(message, "hand in the sources themselves, or one zip of them"));
+            };
+            *zips_left = left;
+            let sources = Self::read_nested(path, wanted, cache, zips_left)?;
+            if !sources.files.is_empty()
+                && let Some((other, _)) = found.replace((name, sources))
+            {
+                let message = format!("both `{other}` and `{name}` hold sources");
+                return Err(fault(message, "remove the one that should not be judged"));
+            }
+        }
+        Ok(found.map(|(_, sources)| sources).unwrap_or_default())
     }
 
     /// The wanted files beneath a folder of a tree, which is given with a final slash.

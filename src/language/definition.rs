@@ -49,6 +49,12 @@ pub struct Language {
     pub sanitizer: bool,
     pub flush: Option<String>,
     pub hello: Option<String>,
+
+    // Left out of the fingerprint: no build depends on them.
+    #[serde(skip_serializing)]
+    pub formatters: Vec<super::Formatter>,
+    #[serde(skip_serializing)]
+    pub format_like: Option<String>,
 }
 
 /// A second build, for sources that the usual flags cannot serve.

@@ -1,12 +1,14 @@
 //! Languages as data: an embedded TOML file that users can overlay, and their toolchains.
 
 mod definition;
+mod formatter;
 mod probe;
 mod search;
 mod template;
 mod toolchain;
 
 pub use definition::{Language, Preparation};
+pub use formatter::{Formatter, InstalledFormatter};
 pub use template::{OUT, SUPPORT, Values};
 pub use toolchain::Toolchain;
 
@@ -79,6 +81,12 @@ impl Languages {
                 fault(
                     format!("`{id}` is like `{like}`, which is no language"),
                     suggest(like, definitions.keys().map(String::as_str)),
+                );
+            }
+            if language.formatters.iter().any(|formatter| formatter.run.is_empty()) {
+                fault(
+                    format!("a formatter of `{id}` has an empty `run`"),
+                    "give its command".into(),
                 );
             }
             if language.build.iter().any(Vec::is_empty) {

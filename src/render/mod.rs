@@ -1,8 +1,12 @@
 //! Shows events, reports and errors. Whatever came from a user goes through `text` on its way out.
 
 pub mod checks;
+pub mod class;
 pub mod diagnostic;
 pub mod failure;
+pub mod formatting;
+pub mod html;
+mod markup;
 mod progress;
 pub mod report;
 pub mod style;

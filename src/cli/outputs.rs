@@ -1,0 +1,110 @@
+//! The files that `--csv`, `--junit` and `--html` ask for.
+
+use super::args::RunOptions;
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Faults, Result};
+use crate::files::{self, is_zip};
+use crate::language::Languages;
+use crate::render::class::{Csv, Document, Junit, Roll};
+use crate::render::html::Page;
+use crate::report::Report;
+use rustix::fs::{Access, access};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+pub struct Outputs<'a> {
+    documents: Vec<(&'a Path, Box<dyn Document + Send>)>,
+}
+
+impl<'a> Outputs<'a> {
+    pub fn paths(options: &RunOptions) -> Vec<&Path> {
+        [&options.csv, &options.junit, &options.html]
+            .into_iter()
+            .flatten()
+            .map(|path| &**path)
+            .collect()
+    }
+
+    /// Refuses a path that cannot or must not be written, and leaves each as it was.
+    pub fn check(options: &RunOptions) -> Result<()> {
+        let paths = Self::paths(options);
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let (languages, mut faults) = (Languages::load()?, Faults::default());
+        let inputs: Vec<_> = options.inputs().into_iter().map(files::resolved).collect();
+        for (place, path) in paths.iter().enumerate() {
+            let (real, name) = (files::resolved(path), path.to_string_lossy());
+            // As when the file's name is forgotten, in `--csv class/*`.
+            let is_work = languages.know(&name) || is_zip(&name) || path.ends_with("problem.toml");
+            let fault = if path.is_file() && (is_work || inputs.contains(&real)) {
+                Diagnostic::new(
+                    "a report would overwrite this file",
+                    "name the report's own file after the option, as in --csv grades.csv",
+                )
+            } else if paths[..place].iter().any(|earlier| files::resolved(earlier) == real) {
+                Diagnostic::new("two reports would go to this file", "give each its own")
+            } else if let Err(error) = try_writing(path, &real) {
+                unwritable(&error)
+            } else {
+                continue;
+            };
+            faults.push(fault.in_file(path));
+        }
+        faults.finish(())
+    }
+
+    pub fn open(options: &'a RunOptions, cache: &Cache) -> Result<Self> {
+        let mut documents = Vec::<(&Path, Box<dyn Document + Send>)>::new();
+        if let Some(path) = &options.csv {
+            documents.push((path, Box::new(Csv::new(&cache.scratch_folder()?)?)));
+        }
+        if let Some(path) = &options.junit {
+            documents.push((path, Box::new(Junit::new(&cache.scratch_folder()?)?)));
+        }
+        if let Some(path) = &options.html {
+            documents.push((path, Box::new(Page::new(&cache.scratch_folder()?)?)));
+        }
+        Ok(Self { documents })
+    }
+
+    pub fn add(&mut self, roll: &Roll, student: usize, report: &Report) -> io::Result<()> {
+        self.documents.iter_mut().try_for_each(|(_, document)| document.add(roll, student, report))
+    }
+
+    /// Only now are the files touched, so that a run that is cut short spoils no earlier report.
+    pub fn finish(self, roll: &Roll) -> Result<()> {
+        let mut faults = Faults::default();
+        for (path, mut document) in self.documents {
+            let written = File::create(path).map(BufWriter::new).and_then(|mut file| {
+                document.finish(roll, &mut file)?;
+                file.flush()
+            });
+            if let Err(error) = written {
+                faults.push(unwritable(&error).in_file(path));
+            }
+        }
+        faults.finish(())
+    }
+}
+
+fn try_writing(path: &Path, real: &Path) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(found) if found.is_file() => File::options().write(true).open(path).map(drop),
+        // To open and close a pipe would end its reader.
+        Ok(_) => Ok(access(path, Access::WRITE_OK)?),
+        Err(_) if path.is_symlink() => Ok(access(real.with_file_name("."), Access::WRITE_OK)?),
+        Err(_) => File::create_new(path).and_then(|_| fs::remove_file(path)),
+    }
+}
+
+fn unwritable(error: &io::Error) -> Diagnostic {
+    let remedy = match error.kind() {
+        io::ErrorKind::NotFound => "make its folder first",
+        io::ErrorKind::StorageFull => "make room on the disk",
+        _ => "name a file in a folder that you may write to",
+    };
+    Diagnostic::new(format!("cannot write it: {error}"), remedy)
+}

@@ -1,0 +1,22 @@
+//! Text that waits on disk until what comes before it is known.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
+
+pub struct Spool(BufWriter<File>);
+
+impl Spool {
+    pub fn new(folder: &Path) -> io::Result<Self> {
+        Ok(Self(BufWriter::new(tempfile::tempfile_in(folder)?)))
+    }
+
+    pub fn add(&mut self, text: &str) -> io::Result<()> {
+        self.0.write_all(text.as_bytes())
+    }
+
+    pub fn copy_to(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.0.rewind()?;
+        io::copy(self.0.get_mut(), out).map(drop)
+    }
+}

@@ -1,0 +1,123 @@
+//! Scores sources by how far they are from their formatter's output.
+
+mod distance;
+mod sandboxed;
+mod settings;
+
+use crate::diagnostic::Result;
+use crate::engine::Engine;
+use crate::files::SourceFile;
+use crate::language::{InstalledFormatter, Language};
+use crate::text;
+use distance::Distance;
+use std::path::Path;
+
+/// Comparing takes time that grows with the square of this.
+const MAX_LINES: usize = 10_000;
+const MAX_BYTES: usize = 1 << 20;
+
+/// Where the formatter's settings come from. Without any, those in `languages.toml` apply.
+#[derive(Clone, Copy)]
+pub enum Settings<'a> {
+    /// For work that is graded: these files alone, such as a package's `.clang-format`. Comments
+    /// in the sources that would switch the formatter off have no effect.
+    Imposed(&'a [SourceFile]),
+    /// For the user's own work: the files in this folder and in those above it.
+    Around(&'a Path),
+}
+
+pub struct Assessment {
+    pub formatter: String,
+    pub files: Vec<FileStyle>,
+}
+
+/// Its texts are bounded in size, and safe to print.
+pub struct FileStyle {
+    pub name: String,
+    /// The hunks of a unified diff, from the file to the formatter's output.
+    pub diff: String,
+    /// Why it could not be formatted, as for a syntax error. None of its lines then counts as right.
+    pub failure: Option<String>,
+    right_lines: usize,
+    lines: usize,
+}
+
+impl Assessment {
+    pub fn score(&self) -> f64 {
+        score(&self.files)
+    }
+}
+
+/// The share of all lines, from 0 to 1, that the formatter leaves as they are.
+pub fn score(files: &[FileStyle]) -> f64 {
+    match files.iter().map(|file| file.lines).sum() {
+        0usize => 1.0,
+        lines => files.iter().map(|file| file.right_lines).sum::<usize>() as f64 / lines as f64,
+    }
+}
+
+/// Formats each file in a sandbox. An `Error::Input` names the formatter that is missing.
+pub fn assess(
+    engine: &Engine,
+    language: &Language,
+    files: &[SourceFile],
+    settings: Settings,
+) -> Result<Assessment> {
+    let installed = engine.languages.formatter(language, &engine.cache)?;
+    let formatter = installed.formatter;
+    let (folders, switches) = match settings {
+        Settings::Imposed(files) => (vec![files.to_vec()], &formatter.switches[..]),
+        Settings::Around(folder) => (settings::around(folder, &formatter.settings)?, &[][..]),
+    };
+    let staged = settings::stage(formatter, folders);
+    let assess = |file| assess_file(engine, &installed, &staged, switches, file);
+    Ok(Assessment {
+        formatter: formatter.name.clone(),
+        files: files.iter().map(assess).collect::<Result<_>>()?,
+    })
+}
+
+fn assess_file(
+    engine: &Engine,
+    installed: &InstalledFormatter,
+    settings: &settings::Staged,
+    switches: &[String],
+    file: &SourceFile,
+) -> Result<FileStyle> {
+    let is_too_long = |text: &str| text.len() > MAX_BYTES || text.lines().count() > MAX_LINES;
+    let too_long = || format!("it is over {MAX_LINES} lines or {}", text::size(MAX_BYTES as u64));
+    // Formatters know their switches only in lower case, and a capital moves no column.
+    let capitals: Vec<_> = switches.iter().map(|switch| (switch, capitalised(switch))).collect();
+    let source = String::from_utf8_lossy(&file.contents).into_owned();
+    let source = capitals.iter().fold(source, |text, (on, off)| text.replace(*on, off));
+    let restored =
+        |text| capitals.iter().fold(text, |text: String, (on, off)| text.replace(off, on));
+
+    let formatted = match is_too_long(&source) {
+        true => Err(too_long()),
+        false => sandboxed::format(engine, installed, settings, &file.name, &source)?,
+    };
+    let name = text::one_line(&file.name);
+    Ok(
+        match formatted.and_then(|text| if is_too_long(&text) { Err(too_long()) } else { Ok(text) })
+        {
+            Ok(formatted) => {
+                let Distance { diff, right_lines, lines } =
+                    Distance::between(&restored(source), &restored(formatted));
+                FileStyle { name, diff, failure: None, right_lines, lines }
+            }
+            Err(failure) => FileStyle {
+                name,
+                diff: String::new(),
+                failure: Some(failure),
+                right_lines: 0,
+                lines: source.lines().count().max(1),
+            },
+        },
+    )
+}
+
+fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}

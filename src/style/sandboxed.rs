@@ -1,0 +1,81 @@
+//! Runs a formatter as a filter, in a sandbox that holds nothing but its settings.
+
+use super::settings::Staged;
+use crate::build::{environment, view_of};
+use crate::diagnostic::Result;
+use crate::engine::Engine;
+use crate::files::{Content, split_extension};
+use crate::language::{InstalledFormatter, Values};
+use crate::sandbox::{Cause, Command, Limits, Profile, Stdio};
+use crate::text;
+use std::io::{self, Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(10),
+    wall: Duration::from_secs(20),
+    memory_bytes: 1 << 30,
+    threads: 1024,
+};
+const MAX_LOG_LINES: usize = 20;
+
+/// The formatted text, or why there is none.
+pub fn format(
+    engine: &Engine,
+    installed: &InstalledFormatter,
+    settings: &Staged,
+    name: &str,
+    source: &str,
+) -> Result<std::result::Result<String, String>> {
+    let InstalledFormatter { formatter, definition, toolchain, runtime } = installed;
+    let mut view = view_of(engine, toolchain, None, true);
+    view.exposed.extend(runtime.iter().flat_map(|runtime| runtime.folders.iter().cloned()));
+    let (mut input, mut output) = (Content::anonymous_file()?, Content::anonymous_file()?);
+    input.write_all(source.as_bytes())?;
+    let input = Content::seal(input)?;
+    let (stem, extension) = split_extension(name.rsplit('/').next().unwrap_or_default());
+
+    let (exit, inner_folder) = engine.pool.with_station(|station| {
+        let sandbox = station.sandbox();
+        let folder = sandbox.open_folder(&view, 0)?;
+        settings.files.iter().try_for_each(|file| folder.write(&file.name, &file.contents))?;
+        let inner_folder = format!("{}{}", sandbox.work_path(), &settings.folder[1..]);
+        let values = Values::new(&toolchain.places)
+            .word("work", sandbox.work_path())
+            .word("folder", &inner_folder)
+            .word("file", format!("{inner_folder}/{stem}.{extension}"));
+        let command = Command {
+            args: toolchain.locate(values.fill_all(&formatter.run)),
+            // A script's first line looks for its runtime on PATH.
+            env: environment(definition, runtime.as_deref().unwrap_or(toolchain), &values),
+            profile: Profile::Tool,
+            limits: LIMITS,
+            housekeeping_threads: Vec::new(),
+        };
+        let stdio = Stdio { input: Some(input.as_fd()), output: Some(output.as_fd()), error: None };
+        io::Result::Ok((sandbox.spawn_in(&folder, command, stdio)?.wait()?, inner_folder))
+    })??;
+
+    let ending = match exit.cause {
+        Cause::Exited(0) => {
+            let mut formatted = Vec::new();
+            output.rewind()?;
+            output.take(2 * super::MAX_BYTES as u64).read_to_end(&mut formatted)?;
+            return Ok(Ok(text::normalise(&String::from_utf8_lossy(&formatted))));
+        }
+        Cause::Exited(_) => "cannot format it".into(),
+        Cause::Signalled(signal) => format!("was killed by signal {signal}"),
+        Cause::CpuLimit | Cause::WallLimit => format!("took over {}", text::duration(LIMITS.cpu)),
+        Cause::MemoryLimit => format!("took over {}", text::size(LIMITS.memory_bytes)),
+        Cause::DiskLimit => "wrote too much".into(),
+        Cause::ThreadLimit => "started too many threads".into(),
+        Cause::Stopped => return Err(io::Error::other("a formatter was interrupted").into()),
+    };
+    let log = text::printable(&exit.log)
+        .replace(&format!("{inner_folder}/"), "")
+        .replace("<stdin>", &text::one_line(name));
+    let log = log.trim_end().lines().take(MAX_LOG_LINES);
+    let log: String = log.map(|line| format!("\n{}", text::shorten(line, 300))).collect();
+    Ok(Err(format!("{} {ending}{log}", formatter.name)))
+}
