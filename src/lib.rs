@@ -9,6 +9,7 @@ compile_error!(
 mod author;
 mod build;
 mod cache;
+mod check50;
 mod class;
 mod cli;
 mod diagnostic;

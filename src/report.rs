@@ -110,6 +110,15 @@ pub struct Evidence {
     /// The slip that the difference looks like.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
+    /// What a suite's check did.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub log: Vec<String>,
+    /// Where its pass rests on check50's looseness.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// Its result as check50 would give it.
+    #[serde(skip)]
+    pub check50: Option<serde_json::Value>,
 }
 
 /// A few lines of each side around the first difference.
@@ -205,6 +214,11 @@ pub struct Report {
 impl Report {
     pub fn first_failure(&self) -> Option<&TestReport> {
         self.tests.iter().find(|test| test.outcome.verdict.is_failure())
+    }
+
+    pub fn is_of_suite(&self) -> bool {
+        let evidence = self.tests.first().and_then(|test| test.outcome.evidence.as_ref());
+        evidence.is_some_and(|evidence| evidence.check50.is_some())
     }
 
     pub fn has_full_marks(&self) -> bool {

@@ -159,6 +159,7 @@ pub fn view_of(
         exposed: system.chain(toolchain.folders.iter().cloned()).collect(),
         hidden: engine.hidden().into(),
         program: program.map(Into::into),
+        shared: None,
         disk_bytes: DISK_BYTES,
     }
 }

@@ -1,7 +1,7 @@
 //! Splits a folder or a zip that holds a whole class into each student's work.
 
 use super::platform::Label;
-use super::{Class, Student};
+use super::{Class, Student, Taken};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::Engine;
 use crate::files::{self, Archive, Sources, caps, is_litter, is_zip, split_extension};
@@ -106,7 +106,7 @@ impl Export {
         ids.is_some_and(|ids| ids.len() > 1)
     }
 
-    pub fn add_to(mut self, class: &mut Class, engine: &Engine) -> Result<()> {
+    pub fn add_to(mut self, class: &mut Class, engine: &Engine, taken: Taken) -> Result<()> {
         let entries = std::mem::take(&mut self.entries);
         let mut students: Vec<Vec<&Entry>> = Vec::new();
         let mut places = BTreeMap::new();
@@ -128,12 +128,12 @@ impl Export {
             return Err(fault.in_file(&self.path).into());
         }
         for own in students {
-            class.students.push(self.student(&own, engine)?);
+            class.students.push(self.student(&own, engine, taken)?);
         }
         Ok(())
     }
 
-    fn student(&mut self, own: &[&Entry], engine: &Engine) -> Result<Student> {
+    fn student(&mut self, own: &[&Entry], engine: &Engine, taken: Taken) -> Result<Student> {
         let main = own.iter().find(|entry| entry.may_be_work(engine)).unwrap_or(&own[0]);
         let mut student =
             Student { origin: main.path.clone(), is_folder: main.is_folder, ..Student::default() };
@@ -142,7 +142,7 @@ impl Export {
             return Ok(student);
         }
         let mut folder = engine.cache.scratch_folder()?;
-        match self.gather(&uploads(own), &folder, engine) {
+        match self.gather(&uploads(own), &folder, engine, taken) {
             Ok(()) => {}
             Err(error @ Error::Input(_)) => {
                 let _ = fs::remove_dir_all(&folder);
@@ -154,9 +154,15 @@ impl Export {
         Ok(student)
     }
 
-    /// Copies the sources and zips alone, so that a student's video costs nothing.
-    fn gather(&mut self, own: &[(&Entry, String)], folder: &Path, engine: &Engine) -> Result<()> {
-        let is_wanted = |name: &str| engine.languages.know(name) || is_zip(name);
+    fn gather(
+        &mut self,
+        own: &[(&Entry, String)],
+        folder: &Path,
+        engine: &Engine,
+        taken: Taken,
+    ) -> Result<()> {
+        let is_wanted =
+            |name: &str| taken == Taken::Everything || engine.languages.know(name) || is_zip(name);
         if let Some(archive) = &mut self.archive {
             let members = own.iter().flat_map(|(entry, name)| {
                 entry.members.iter().map(move |(index, rest)| (*index, format!("{name}{rest}")))

@@ -7,7 +7,7 @@ mod platform;
 use crate::diagnostic::{Error, Result};
 use crate::engine::Engine;
 use crate::judge::Submission;
-use crate::report::Report;
+use crate::report::{Outcome, Report};
 use export::Export;
 use names::Origin;
 use std::path::PathBuf;
@@ -18,6 +18,14 @@ pub struct Class {
     pub is_exported: bool,
     /// The files of an export that are nobody's work.
     pub strays: Vec<PathBuf>,
+}
+
+/// Which of a student's files are taken out of an export.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Taken {
+    /// And zips, but no more, so that a student's video costs nothing.
+    Sources,
+    Everything,
 }
 
 #[derive(Default)]
@@ -41,6 +49,7 @@ impl Class {
         paths: &[PathBuf],
         are_exports: bool,
         problem: &str,
+        taken: Taken,
     ) -> Result<Self> {
         let mut class = Self { students: Vec::new(), is_exported: false, strays: Vec::new() };
         for path in paths {
@@ -50,7 +59,7 @@ impl Class {
             };
             class.is_exported |= export.is_some();
             match export.or_else(|| Export::of_one(path, engine)) {
-                Some(export) => export.add_to(&mut class, engine)?,
+                Some(export) => export.add_to(&mut class, engine, taken)?,
                 None => class.students.push(Student {
                     origin: path.clone(),
                     is_folder: path.is_dir(),
@@ -79,6 +88,12 @@ impl Class {
 impl Student {
     /// Makes a report's error speak of the export, and not of the folder that was gathered from it.
     pub fn explain(&self, report: &mut Report) {
+        // A suite runs its checks even on an empty folder.
+        if self.fault.is_some() && report.error.is_none() {
+            report.tests.iter_mut().for_each(|test| test.outcome = Outcome::default());
+            (report.verdict, report.score, report.error) = (None, 0.0, Some(String::new()));
+            (report.missing_file, report.build, report.groups) = Default::default();
+        }
         if let (Some(error), Some(folder)) = (&mut report.error, &self.gathered) {
             *error = self.fault.as_ref().map_or_else(|| error.clone(), Error::to_string);
             *error = error.replace(&*folder.to_string_lossy(), &self.origin.to_string_lossy());

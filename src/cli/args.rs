@@ -47,7 +47,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// The package: a folder or a zip
+    /// The package, as a folder or a zip; or a check50 suite, as a folder or a slug
     pub problem: PathBuf,
     /// Each a file, a folder or a zip
     #[arg(required = true, value_name = "SUBMISSION")]
@@ -90,6 +90,8 @@ pub struct RunOptions {
     pub watch: bool,
     #[command(flatten)]
     pub engine: EngineOptions,
+    #[command(flatten)]
+    pub suite: super::suite::SuiteOptions,
 }
 
 impl RunOptions {

@@ -1,17 +1,18 @@
 //! `juiz check`: the student's view.
 
 use super::args::EngineOptions;
+use super::suite::{OutputOptions, SuiteOptions};
 use super::{Status, start_engine};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
 use crate::package::{self, Examples};
-use crate::render::{self, Progress};
+use crate::render::Progress;
 use crate::report::{Event, Report};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct CheckOptions {
-    /// The package: a folder or a zip
+    /// The package, as a folder or a zip; or a check50 suite, as a folder or a slug
     pub problem: PathBuf,
     /// Where your work is
     #[arg(default_value = ".")]
@@ -29,30 +30,36 @@ pub struct CheckOptions {
     #[arg(long)]
     pub watch: bool,
     #[command(flatten)]
+    pub output: OutputOptions,
+    #[command(flatten)]
     pub engine: EngineOptions,
+    #[command(flatten)]
+    pub suite: SuiteOptions,
 }
 
 pub fn check(options: CheckOptions) -> Result<Status> {
     match options.watch {
-        true => {
-            super::watch::watch(&[&options.problem, &options.folder], &[], || check_once(&options))
-        }
+        true => super::watch::watch(
+            &[&options.problem, &options.folder],
+            options.output.output_file.as_deref().as_slice(),
+            || check_once(&options),
+        ),
         false => check_once(&options),
     }
 }
 
 fn check_once(options: &CheckOptions) -> Result<Status> {
-    let report = judge_folder(options)?;
+    let report = judge_folder(options)
+        .inspect_err(|error| options.output.show_error(&options.problem, error))?;
     super::print_obstacle(&report);
-    if options.json {
-        render::print_json(&report)?;
-    } else if report.error.is_none() {
-        render::print(&render::checks::checks(&report))?;
-    }
+    options.output.show(&options.problem, &report, options.json, &options.suite)?;
     Ok(Status::of_report(&report))
 }
 
 fn judge_folder(options: &CheckOptions) -> Result<Report> {
+    if options.suite.applies_to(&options.problem)? {
+        return options.suite.check(&options.problem, &options.folder, &options.engine);
+    }
     let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
         options.language.as_deref().map(|id| languages.get(id)).transpose()?;
         package::load(&options.problem, Examples::Skip, languages, cache)

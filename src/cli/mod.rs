@@ -7,6 +7,7 @@ mod outputs;
 mod record;
 mod run;
 mod style;
+mod suite;
 mod verify;
 mod watch;
 
@@ -52,7 +53,7 @@ pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|arg| arg == sandbox::HELPER_FLAG) {
         return sandbox::helper_main(std::env::args_os().nth(2));
     }
-    let arguments = Arguments::parse();
+    let arguments = Arguments::parse_from(suite::spread_formats(std::env::args_os()));
     sandbox::fork_first_helper();
     let status = clean_up_on_any_exit().and_then(|()| match arguments.command {
         Command::Run(options) => run::run(options),

@@ -5,10 +5,11 @@ use super::outputs::Outputs;
 use super::watch::watch;
 use super::{Status, start_engine};
 use crate::cache::Cache;
-use crate::class::Class;
+use crate::check50;
+use crate::class::{Class, Taken};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Content, caps};
-use crate::judge::{self, Audience, Materials, Options, Runs};
+use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
 use crate::package::{self, Examples};
 use crate::problem::{Answer, Input, Problem, Test, Variant};
 use crate::render::class::{self, Roll, Table};
@@ -37,6 +38,9 @@ pub fn run(options: RunOptions) -> Result<Status> {
 }
 
 fn run_once(options: &RunOptions) -> Result<Status> {
+    if options.suite.applies_to(&options.problem)? {
+        return run_suite(options);
+    }
     let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
         options.language.as_deref().map(|id| languages.get(id)).transpose()?;
         let problem = package::load(&options.problem, Examples::Skip, languages, cache)?;
@@ -53,26 +57,64 @@ fn run_once(options: &RunOptions) -> Result<Status> {
             .chain(&options.input)
             .chain(&options.answer),
     );
-    let class = Class::gather(&engine, &options.submissions, options.class, &problem.name)?;
-    render::print_error(&class::strays(&class.strays));
-    let mut display = Display {
-        options,
-        problem: &problem,
-        roll: Roll::new(class.students.iter().map(|student| student.name.clone()).collect()),
-        table: (class.is_exported || class.students.len() > 1).then(Table::new),
-        outputs: Outputs::open(options, &engine.cache)?,
-    };
+    let class =
+        Class::gather(&engine, &options.submissions, options.class, &problem.name, Taken::Sources)?;
     let judging = Options {
         runs: Runs::all_if(options.all),
         audience: if options.reveal { Audience::Setter } else { Audience::Judge },
         wants_transcript: options.transcript,
         language: options.language.clone(),
     };
+    let materials = Materials::new(&engine, &problem);
+    judge_class(
+        options,
+        &engine.cache,
+        &class,
+        problem.interactor.is_some(),
+        |submissions, emit| judge::judge(&materials, submissions, &judging, emit),
+    )
+}
 
+fn run_suite(options: &RunOptions) -> Result<Status> {
+    if options.input.is_some() {
+        let fault = Diagnostic::new(
+            "a check50 suite has no place for --input",
+            "pick checks with --target",
+        );
+        return Err(fault.in_file(&options.problem).into());
+    }
+    let (mut engine, suite) = options.suite.start(&options.problem, &options.engine)?;
+    engine.hide(&options.submissions);
+    let class = Class::gather(
+        &engine,
+        &options.submissions,
+        options.class,
+        &suite.name,
+        Taken::Everything,
+    )?;
+    judge_class(options, &engine.cache, &class, false, |submissions, emit| {
+        check50::judge(&engine, &suite, submissions, &options.suite.target, emit)
+    })
+}
+
+fn judge_class(
+    options: &RunOptions,
+    cache: &Cache,
+    class: &Class,
+    is_interactive: bool,
+    judge: impl FnOnce(&[Submission], &mut (dyn FnMut(Event) + Send)) -> Result<()>,
+) -> Result<Status> {
+    render::print_error(&class::strays(&class.strays));
+    let mut display = Display {
+        options,
+        is_interactive,
+        roll: Roll::new(class.students.iter().map(|student| student.name.clone()).collect()),
+        table: (class.is_exported || class.students.len() > 1).then(Table::new),
+        outputs: Outputs::open(options, cache)?,
+    };
     let progress = Progress::start("starting");
     let (mut status, mut printed) = (Status::Success, Ok(()));
-    let submissions = class.submissions();
-    judge::judge(&Materials::new(&engine, &problem), &submissions, &judging, &mut |event| {
+    judge(&class.submissions(), &mut |event| {
         progress.show(&event);
         if let Event::Finished(index, mut report) = event {
             class.students[index].explain(&mut report);
@@ -90,7 +132,7 @@ fn run_once(options: &RunOptions) -> Result<Status> {
 /// Everywhere that reports go.
 struct Display<'a> {
     options: &'a RunOptions,
-    problem: &'a Problem,
+    is_interactive: bool,
     roll: Roll,
     /// For a class, in place of each report in full.
     table: Option<Table>,
@@ -107,7 +149,7 @@ impl Display<'_> {
             }
             table => {
                 let student = table.is_some().then(|| &*self.roll.names[index]);
-                show(report, student, self.problem, self.options)
+                show(report, student, self.is_interactive, self.options)
             }
         }
     }
@@ -131,7 +173,7 @@ struct StudentReport<'a> {
 fn show(
     report: &Report,
     student: Option<&str>,
-    problem: &Problem,
+    is_interactive: bool,
     options: &RunOptions,
 ) -> io::Result<()> {
     super::print_obstacle(report);
@@ -139,7 +181,7 @@ fn show(
         return render::print_json(&StudentReport { student, report });
     }
     render::print(&render::report::report(report))?;
-    if problem.interactor.is_some() && !options.transcript && report.first_failure().is_some() {
+    if is_interactive && !options.transcript && report.first_failure().is_some() {
         render::print(
             &(paint(FAINT, "Add --transcript to see what the submission and the interactor said.")
                 + "\n"),

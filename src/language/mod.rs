@@ -9,6 +9,7 @@ mod toolchain;
 
 pub use definition::{Language, Preparation};
 pub use formatter::{Formatter, InstalledFormatter};
+pub use probe::output_of;
 pub use template::{OUT, SUPPORT, Values};
 pub use toolchain::Toolchain;
 

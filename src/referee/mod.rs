@@ -12,8 +12,8 @@ mod sanitizer;
 mod settle;
 mod slips;
 mod terminal;
-mod transcript;
-mod waiting;
+pub mod transcript;
+pub mod waiting;
 mod work_files;
 
 pub use batch::capture;
@@ -125,6 +125,7 @@ impl Trial<'_> {
                     .as_ref()
                     .filter(|_| outcome.verdict.is_failure())
                     .map(text::printable),
+                ..Evidence::default()
             }));
         }
         Ok(outcome)

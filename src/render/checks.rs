@@ -8,13 +8,16 @@ use crate::text::{count, decimal, one_line, printable};
 /// Later failures show only their message and advice: the first ones are where to start.
 const MAX_DETAILED: usize = 8;
 
-pub fn checks(report: &Report) -> String {
+pub fn checks(report: &Report, shows_logs: bool) -> String {
     let mut text = paint(BOLD, format!("Results for {}", one_line(&report.problem))) + "\n";
     text += &preliminaries(report);
     let mut failures = 0;
     for test in &report.tests {
         failures += usize::from(test.outcome.verdict.is_failure());
         text += &check(report, test, failures <= MAX_DETAILED);
+        let log =
+            test.outcome.evidence.iter().filter(|_| shows_logs).flat_map(|evidence| &evidence.log);
+        text.extend(log.map(|line| indent(&paint(FAINT, line), 4)));
     }
     let passed =
         report.tests.iter().filter(|test| test.outcome.verdict == Verdict::Accepted).count();
@@ -24,6 +27,20 @@ pub fn checks(report: &Report) -> String {
         report::score(report.score, report.max_score)
     );
     text + &paint(if report.has_full_marks() { GOOD } else { BAD }.bold(), summary) + "\n"
+}
+
+/// For a form of the results that has no place for them.
+pub fn warnings(report: &Report) -> String {
+    let named =
+        |test: &TestReport| warnings_of(&test.outcome, &format!("{}: ", one_line(&test.name)));
+    report.tests.iter().map(named).collect()
+}
+
+fn warnings_of(outcome: &Outcome, place: &str) -> String {
+    let warnings = outcome.evidence.iter().flat_map(|evidence| &evidence.warnings);
+    warnings
+        .map(|warning| format!("{}: {place}{warning}\n", paint(PARTLY.bold(), "warning")))
+        .collect()
 }
 
 fn face(verdict: Verdict, sentence: &str) -> String {
@@ -38,9 +55,10 @@ fn face(verdict: Verdict, sentence: &str) -> String {
 /// "exists" and "compiles". A check50 suite has no files of this kind, and asks both itself.
 fn preliminaries(report: &Report) -> String {
     if let Some(missing) = &report.missing_file {
+        let compiles = face(Verdict::Skipped, &format!("{missing} compiles"));
         return face(Verdict::CompileError, &format!("{missing} exists"))
             + &indent(&printable(&report.build.log), 4)
-            + &face(Verdict::Skipped, &format!("{missing} compiles"));
+            + if report.is_of_suite() { "" } else { &compiles };
     }
     let mut text: String = report
         .files
@@ -71,10 +89,11 @@ fn preliminaries(report: &Report) -> String {
 fn check(report: &Report, test: &TestReport, is_detailed: bool) -> String {
     let outcome = &test.outcome;
     let mut details = match outcome.verdict {
-        Verdict::Accepted => part_credit(report, outcome),
+        Verdict::Accepted => part_credit(report, outcome) + &warnings_of(outcome, ""),
         Verdict::Skipped if outcome.message.is_empty() => String::new(),
         Verdict::Skipped => paint(FAINT, one_line(&outcome.message)) + "\n",
-        Verdict::JudgeError => format!(
+        // A suite may well have tripped over what the program left.
+        Verdict::JudgeError if !report.is_of_suite() => format!(
             "This check failed to run, through no fault of yours: {}\n",
             printable(&outcome.message)
         ),

@@ -24,14 +24,16 @@ pub fn report(report: &Report) -> String {
     if report.tests.iter().any(|test| test.outcome.verdict != Verdict::Skipped) {
         blocks.push(table(report));
     }
-    if !report.build.ok && !report.build.log.is_empty() {
+    let repeats_a_failure = report.is_of_suite() && report.missing_file.is_none();
+    if !report.build.ok && !report.build.log.is_empty() && !repeats_a_failure {
         blocks.push(build_log(report));
     }
     blocks.extend(report.advice.as_ref().map(|advice| printable(advice) + "\n"));
     let failures =
         report.tests.iter().filter(|test| test.outcome.verdict.is_failure()).take(MAX_DETAILED);
     blocks.extend(failures.map(failure::details));
-    if report.first_failure().is_none() {
+    blocks.extend(Some(super::checks::warnings(report)).filter(|text| !text.is_empty()));
+    if report.first_failure().is_none() && !report.is_of_suite() {
         // Only there when a transcript was asked for.
         blocks.extend(
             report.tests.iter().find(|test| test.outcome.evidence.is_some()).map(failure::details),

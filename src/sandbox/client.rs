@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Stops, from any thread, the runs of the sandboxes that share it, until it is cleared.
 #[derive(Clone)]
@@ -76,6 +77,12 @@ impl Sandbox {
         &self.work_path
     }
 
+    /// Where a command sees [`View::shared`].
+    pub fn shared_path(&self, folder: &std::path::Path) -> String {
+        let is_mounted = self.work_path == super::helper::WORK_PATH;
+        if is_mounted { self.work_path.clone() } else { folder.to_string_lossy().into() }
+    }
+
     /// Makes a fresh work folder to fill before, and read after, [`Self::spawn_in`].
     /// What the judge puts there, `extra_bytes`, is not counted against the command.
     pub fn open_folder(&mut self, view: &View, extra_bytes: u64) -> io::Result<Folder> {
@@ -95,7 +102,18 @@ impl Sandbox {
 
     /// Starts a command in the folder that was opened last, with that folder's view.
     pub fn spawn_in(&mut self, _: &Folder, command: Command, stdio: Stdio) -> io::Result<Run<'_>> {
-        self.start_run(command, stdio, true)
+        self.start_run(command, stdio, Some(""))
+    }
+
+    /// As [`Self::spawn_in`], in one of the folder's own folders.
+    pub fn spawn_beneath(
+        &mut self,
+        _: &Folder,
+        place: &str,
+        command: Command,
+        stdio: Stdio,
+    ) -> io::Result<Run<'_>> {
+        self.start_run(command, stdio, Some(place))
     }
 
     /// Starts a command in the open folder if there is one, and otherwise in an empty one.
@@ -107,20 +125,20 @@ impl Sandbox {
         stdio: Stdio,
     ) -> io::Result<Run<'_>> {
         self.set_view(view)?;
-        self.start_run(command, stdio, folder.is_some())
+        self.start_run(command, stdio, folder.map(|_| ""))
     }
 
     fn start_run(
         &self,
         command: Command,
         stdio: Stdio,
-        in_open_folder: bool,
+        place: Option<&str>,
     ) -> io::Result<Run<'_>> {
         let streams = [stdio.input, stdio.output, stdio.error];
         let fds: Vec<_> = streams.into_iter().flatten().collect();
         let streams = streams.map(|stream| stream.is_some());
-        self.send(&Request::Start { command, streams, in_open_folder }, &fds)?;
-        Ok(Run { sandbox: self, exit: None, over: false })
+        self.send(&Request::Start { command, streams, place: place.map(Into::into) }, &fds)?;
+        Ok(Run { sandbox: self, exit: None, over: false, cpu: Duration::ZERO })
     }
 
     fn set_view(&mut self, view: &View) -> io::Result<()> {
@@ -158,12 +176,18 @@ pub struct Run<'a> {
     sandbox: &'a Sandbox,
     exit: Option<Exit>,
     over: bool,
+    cpu: Duration,
 }
 
 impl Run<'_> {
     /// The exit, if it has been received.
     pub fn exit(&self) -> Option<&Exit> {
         self.exit.as_ref()
+    }
+
+    /// About how much CPU time it had used at the last look.
+    pub fn cpu(&self) -> Duration {
+        self.cpu
     }
 
     pub fn look(&mut self) -> io::Result<Activity> {
@@ -191,7 +215,8 @@ impl Run<'_> {
 
     fn next_reply(&mut self) -> io::Result<Activity> {
         let reply = self.sandbox.receive().map(|(reply, _)| reply);
-        if let Ok(Reply::Activity(activity)) = reply {
+        if let Ok(Reply::Activity(activity, cpu)) = reply {
+            self.cpu = cpu;
             return Ok(activity);
         }
         self.over = true;

@@ -39,6 +39,9 @@ pub struct View {
     pub hidden: Vec<OsString>,
     /// A folder shown read-only at [`Isolation::program_path`].
     pub program: Option<OsString>,
+    /// A real path on the host to serve as the work folder, which other sandboxes may have too.
+    /// It is neither emptied nor removed.
+    pub shared: Option<OsString>,
     /// How much may be written to the work folder.
     pub disk_bytes: u64,
 }
@@ -54,6 +57,15 @@ pub enum Profile {
     Tool,
     /// As `Processes`, and they may trace each other, as a leak checker does.
     Tracing,
+    /// As `Tool`, for any command in a shared folder: `chmod` works there, the stack has its
+    /// usual size, and no symbolic link can be made, so none can mislead whoever shares it.
+    Shell,
+}
+
+impl Profile {
+    pub(super) fn is_for_tools(self) -> bool {
+        matches!(self, Self::Tool | Self::Shell)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

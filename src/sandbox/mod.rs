@@ -21,7 +21,7 @@ pub use cgroup::are_switched_off as cgroups_are_switched_off;
 pub use client::{Cancel, Run, Sandbox, Stdio};
 pub use command::{Activity, Cause, Command, Exit, Isolation, Limits, Profile, View};
 pub use folder::Folder;
-pub use helper::{HELPER_FLAG, helper_main};
+pub use helper::{HELPER_FLAG, helper_main, remove_tree};
 pub use pool::{Pool, Station, fork_first_helper, shut_down, spawn_lock};
 
 use std::fmt::Display;

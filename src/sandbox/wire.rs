@@ -11,6 +11,7 @@ use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 const MAX_DESCRIPTORS: usize = 3;
 
@@ -35,7 +36,8 @@ pub enum Request {
     Start {
         command: Command,
         streams: [bool; 3],
-        in_open_folder: bool,
+        /// Where in the folder that was opened last. Otherwise in a fresh one.
+        place: Option<String>,
     },
     /// Ignored once the run is over: its `Exit` is then the reply.
     Look,
@@ -44,9 +46,14 @@ pub enum Request {
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    Ready { work_path: String },
-    Folder { owner: Option<u32> },
-    Activity(Activity),
+    Ready {
+        work_path: String,
+    },
+    Folder {
+        owner: Option<u32>,
+    },
+    /// With the CPU time used until the last measurement.
+    Activity(Activity, Duration),
     Exit(Exit),
     Failed(String),
 }

@@ -74,7 +74,17 @@ pub fn all_checks(report: &Report) -> String {
     }
     let line = |(number, test): (usize, &TestReport)| match Mark::of(&test.outcome) {
         mark if mark.falls_short() => check(&format!("c{number}"), number, test, true),
-        _ => format!("<p class=\"check\">{}</p>\n", headline(number, test)),
+        _ => {
+            let warnings = test.outcome.evidence.iter().flat_map(|evidence| &evidence.warnings);
+            let warnings = warnings.map(|text| {
+                format!("<br><small class=\"partly\">Warning: {}</small>", escaped(text))
+            });
+            format!(
+                "<p class=\"check\">{}{}</p>\n",
+                headline(number, test),
+                warnings.collect::<String>()
+            )
+        }
     };
     format!("<h2>Checks</h2>\n{}", report.tests.iter().enumerate().map(line).collect::<String>())
 }

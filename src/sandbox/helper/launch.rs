@@ -2,14 +2,15 @@
 
 use super::identity::Identity;
 use super::seccomp::Filter;
-use crate::sandbox::Attempt;
+use crate::sandbox::{Attempt, wire};
 use ::landlock::RulesetCreated;
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use std::ffi::{CString, c_char, c_int, c_void};
-use std::os::fd::BorrowedFd;
-use std::path::Path;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::{io, mem, ptr};
 
 /// A helper ends when its socket closes. Dying of one of these would leave its cgroup behind.
@@ -19,11 +20,13 @@ const STACK_BYTES: usize = 256 << 10;
 pub struct Launch<'a> {
     pub streams: [BorrowedFd<'a>; 3],
     pub root: Option<&'a str>,
-    pub work: &'a Path,
+    pub work: PathBuf,
     pub resources: Vec<(Resource, u64)>,
     pub identity: Identity,
     pub rules: Option<RulesetCreated>,
     pub filter: Option<&'a mut Filter>,
+    /// Where the child sends its filter's listener.
+    pub courier: Option<UnixStream>,
 }
 
 type Failure = (&'static str, Errno);
@@ -82,7 +85,7 @@ impl Launch<'_> {
         )
         .and_then(|file| rustix::io::write(file, b"1000"));
         self.root.map_or(Ok(()), process::chroot).map_err(step("enter the sandbox's root"))?;
-        process::chdir(self.work).map_err(step("enter the work folder"))?;
+        process::chdir(&self.work).map_err(step("enter the work folder"))?;
         self.identity.assume().map_err(step("give up privileges"))?;
         // After the change of user, which would otherwise check the process limit and clear this.
         process::set_parent_process_death_signal(Some(Signal::KILL))
@@ -98,10 +101,16 @@ impl Launch<'_> {
             .map_or(Ok(()), super::landlock::enforce)
             .map_err(step("enforce Landlock rules"))?;
         set_blocked_signals(&[]);
-        self.filter
+        let listener = self
+            .filter
             .as_mut()
-            .map_or(Ok(()), |filter| filter.install())
-            .map_err(step("install a seccomp filter"))
+            .map_or(Ok(None), |filter| filter.install())
+            .map_err(step("install a seccomp filter"))?;
+        if let (Some(listener), Some(courier)) = (listener, &self.courier) {
+            wire::send(courier, &(), &[listener.as_fd()])
+                .map_err(|_| ("pass on a listener", Errno::IO))?;
+        }
+        Ok(())
     }
 }
 

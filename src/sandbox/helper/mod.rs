@@ -10,6 +10,7 @@ mod landlock;
 mod launch;
 mod log;
 mod meter;
+mod modes;
 mod mounts;
 mod paths;
 mod procfs;
@@ -28,11 +29,12 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 use warden::Warden;
+pub use workdir::remove_tree;
 
 /// The argument that makes the binary a helper.
 pub const HELPER_FLAG: &str = "--sandbox-helper";
 pub(super) const PROGRAM_PATH: &str = "/juiz/program";
-const WORK_PATH: &str = "/juiz/work";
+pub(super) const WORK_PATH: &str = "/juiz/work";
 
 /// With a cgroup's path, the helper only waits to restore that group.
 pub fn helper_main(leaf: Option<std::ffi::OsString>) -> ExitCode {

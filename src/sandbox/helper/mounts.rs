@@ -89,6 +89,11 @@ pub fn mount_tmpfs(target: &Path, options: &CStr) -> io::Result<()> {
     mount::mount("tmpfs", target, "tmpfs", INERT, options).attempting("mount a tmpfs")
 }
 
+/// Shows a folder of the host, for writing.
+pub fn share(source: &Path, target: &Path) -> io::Result<()> {
+    mount::mount_bind(source, target).attempting("share a work folder")
+}
+
 fn bind(source: &Path, target: &Path) -> io::Result<()> {
     if source.is_dir() {
         fs::create_dir_all(target)?;

@@ -9,6 +9,7 @@ use libc::{
 };
 use rustix::io::Errno;
 use std::collections::BTreeMap;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 #[cfg(target_arch = "x86_64")]
 const NATIVE_ABI: u32 = 0xC000_003E;
@@ -32,6 +33,8 @@ pub enum Rule {
     Allow,
     /// Returns this error number without making the call; 0 reports success.
     Fail(i32),
+    /// Waits for the answer of whoever holds the filter's listener.
+    Ask,
     /// Takes `then` if an argument's low half, masked, is one of the values.
     If {
         argument: u32,
@@ -83,20 +86,38 @@ impl Filter {
         }
     }
 
-    /// Filters the calling process from now on.
-    pub fn install(&mut self) -> rustix::io::Result<()> {
+    /// Filters the calling process from now on. Returns the listener, if a rule asks for one.
+    pub fn install(&mut self) -> rustix::io::Result<Option<OwnedFd>> {
         for &(index, sign) in &self.pid_uses {
             self.code[index].k = (sign * rustix::process::getpid().as_raw_pid()) as u32;
         }
+        let asks = |step: &sock_filter| {
+            (step.code, step.k) == (BPF_RET as u16, libc::SECCOMP_RET_USER_NOTIF)
+        };
+        if self.code.iter().any(asks) {
+            if let Ok(listener) = self.load(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER) {
+                // SAFETY: with that flag the call returns a new descriptor, which has no other owner.
+                return Ok(Some(unsafe { OwnedFd::from_raw_fd(listener) }));
+            }
+            // A process can have one listener, and some containers take it. The calls then do nothing.
+            self.code
+                .iter_mut()
+                .filter(|step| asks(step))
+                .for_each(|step| step.k = libc::SECCOMP_RET_ERRNO);
+        }
+        self.load(0).map(|_| None)
+    }
+
+    fn load(&mut self, flags: libc::c_ulong) -> rustix::io::Result<i32> {
         let program =
             libc::sock_fprog { len: self.code.len() as u16, filter: self.code.as_mut_ptr() };
         // Without this flag, kernels before 5.16 slow filtered programs with Spectre mitigations.
-        let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+        let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: `program` points at `len` live instructions, which the kernel copies.
         match unsafe {
             libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
         } {
-            0 => Ok(()),
+            result @ 0.. => Ok(result as i32),
             _ => {
                 Err(Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::INVAL))
             }
@@ -132,6 +153,7 @@ impl Assembler {
         }
         let label = match rule {
             Rule::Allow => self.emit(instruction(BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0)),
+            Rule::Ask => self.emit(instruction(BPF_RET, libc::SECCOMP_RET_USER_NOTIF, 0, 0)),
             Rule::Fail(errno) => {
                 self.emit(instruction(BPF_RET, libc::SECCOMP_RET_ERRNO | *errno as u32, 0, 0))
             }

@@ -67,6 +67,8 @@ mod older {
     ];
     pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const METADATA: &[c_long] = &[SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const CHMOD: &[c_long] = &[SYS_chmod];
+    pub const SYMLINK: &[c_long] = &[SYS_symlink];
     pub const OPEN: &[c_long] = &[SYS_open];
 }
 
@@ -77,6 +79,8 @@ mod older {
     pub const ALWAYS: &[c_long] = &[38, 71, 163, 164, 223];
     pub const FORK: &[c_long] = &[];
     pub const METADATA: &[c_long] = &[];
+    pub const CHMOD: &[c_long] = &[];
+    pub const SYMLINK: &[c_long] = &[];
     pub const OPEN: &[c_long] = &[];
 }
 
@@ -104,7 +108,7 @@ pub fn table(profile: Profile, guarded: Guarded) -> BTreeMap<u32, Rule> {
         table.extend(calls.iter().map(|call| (*call as u32, rule.clone())));
     };
     // Tools stop when these calls fail, and lose nothing when they have no effect.
-    let withheld = || Rule::Fail(if profile == Profile::Tool { 0 } else { EPERM });
+    let withheld = || Rule::Fail(if profile.is_for_tools() { 0 } else { EPERM });
 
     set(ALWAYS, Rule::Allow);
     set(older::ALWAYS, Rule::Allow);
@@ -191,6 +195,13 @@ pub fn table(profile: Profile, guarded: Guarded) -> BTreeMap<u32, Rule> {
             |flags| when(flags, O_TRUNC | O_ACCMODE, &truncating, Rule::Fail(EACCES), Rule::Allow);
         set(&[SYS_openat], open(2));
         set(older::OPEN, open(1));
+    }
+
+    if profile == Profile::Shell {
+        set(&[&[SYS_symlinkat], older::SYMLINK].concat(), Rule::Fail(EPERM));
+        if !guarded.metadata {
+            set(&[&[SYS_fchmod, SYS_fchmodat], older::CHMOD].concat(), Rule::Ask);
+        }
     }
 
     let signal = match guarded.signals {

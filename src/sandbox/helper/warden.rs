@@ -9,7 +9,7 @@ use super::meter::{Baseline, Meter};
 use super::seccomp::Filter;
 use super::syscalls::{self, Guarded};
 use super::workdir::WorkDir;
-use super::{mounts, procfs};
+use super::{modes, mounts, procfs};
 use crate::sandbox::cgroup::Group;
 use crate::sandbox::wire::{self, Reply, Request};
 use crate::sandbox::{Attempt, Cause, Command, Exit, Isolation, Limits, Profile, View};
@@ -28,6 +28,7 @@ use std::time::Instant;
 const CGROUP_SLACK_BYTES: u64 = 64 << 20;
 /// The stack may grow this far past the memory limit, so that the limit is what ends a recursion.
 const STACK_SLACK_BYTES: u64 = 8 << 20;
+const USUAL_STACK_BYTES: u64 = 8 << 20;
 
 pub struct Warden {
     isolation: Isolation,
@@ -40,7 +41,7 @@ pub struct Warden {
     view_is_applied: bool,
     grants: Grants,
     /// By profile, compiled on first use.
-    filters: [Option<Filter>; 4],
+    filters: [Option<Filter>; 5],
     cancel: OwnedFd,
     child_ended: OwnedFd,
     cores: u32,
@@ -105,11 +106,12 @@ impl Warden {
         let launch = Launch {
             streams,
             root: self.work.is_mount.then_some("/"),
-            work: "/".as_ref(),
+            work: "/".into(),
             resources: Vec::new(),
             identity: self.identity,
             rules: self.rules(&streams)?,
             filter: filter.as_mut(),
+            courier: None,
         };
         let pid = launch.start(&[], &[])?;
         match waitpid(Some(pid), WaitOptions::empty())? {
@@ -147,7 +149,8 @@ impl Warden {
                     &[self.work.open()?.as_fd()],
                 )?;
             }
-            Request::Start { command, streams, in_open_folder } => {
+            Request::Start { command, streams, place } => {
+                let in_open_folder = place.is_some();
                 if !in_open_folder {
                     self.renew_work(0)?;
                 }
@@ -156,6 +159,7 @@ impl Warden {
                 let exit = self.run(
                     socket,
                     &command,
+                    &place.unwrap_or_default(),
                     streams.map(|given| given.then(|| fds.next()).flatten()),
                 )?;
                 wire::send(socket, &Reply::Exit(exit), &[])?;
@@ -179,18 +183,23 @@ impl Warden {
             }
             self.view_is_applied = true;
         }
-        self.work.renew(self.view.disk_bytes + extra_bytes)
+        let capacity = self.view.disk_bytes + extra_bytes;
+        match &self.view.shared {
+            Some(folder) => self.work.share(folder.as_ref(), capacity),
+            None => self.work.renew(capacity),
+        }
     }
 
     fn rules(&self, streams: &[BorrowedFd]) -> io::Result<Option<::landlock::RulesetCreated>> {
         (self.isolation == Isolation::Landlock)
-            .then(|| self.grants.rules(&self.work.path, streams))
+            .then(|| self.grants.rules(self.work.path_for_commands(), streams))
             .transpose()
     }
 
     fn launch<'a>(
         &'a mut self,
         profile: Profile,
+        place: &str,
         resources: Vec<(Resource, u64)>,
         streams: [BorrowedFd<'a>; 3],
     ) -> io::Result<Launch<'a>> {
@@ -202,11 +211,12 @@ impl Warden {
         Ok(Launch {
             streams,
             root: self.work.is_mount.then_some(mounts::ROOT),
-            work: self.work.path_for_commands(),
+            work: self.work.path_for_commands().join(place),
             resources,
             identity: self.identity,
             rules,
             filter,
+            courier: None,
         })
     }
 
@@ -218,13 +228,17 @@ impl Warden {
         } else {
             u64::from(rustix::system::sysinfo().procs) + 1024
         };
+        let stack_bytes = match command.profile {
+            Profile::Shell => USUAL_STACK_BYTES,
+            _ => memory_bytes + STACK_SLACK_BYTES,
+        };
         vec![
             (Resource::Core, 0),
             // Only a backstop. The kernel counts it by sampling, which overstates on a busy machine.
             (Resource::Cpu, cpu.as_secs() * 4 + 30),
-            (Resource::Stack, memory_bytes + STACK_SLACK_BYTES),
+            (Resource::Stack, stack_bytes),
             (Resource::Fsize, self.work.capacity() + 1),
-            (Resource::Nofile, if command.profile == Profile::Tool { 1024 } else { 256 }),
+            (Resource::Nofile, if command.profile.is_for_tools() { 1024 } else { 256 }),
             (Resource::Nproc, others + u64::from(hard_thread_cap(threads))),
         ]
     }
@@ -233,6 +247,7 @@ impl Warden {
         &mut self,
         socket: &UnixStream,
         command: &Command,
+        place: &str,
         given: [Option<OwnedFd>; 3],
     ) -> io::Result<Exit> {
         let [input, output, error] = given;
@@ -251,9 +266,13 @@ impl Warden {
             let _ = rustix::io::pwrite(last_pid, b"1", 0);
         }
         let group = self.group.clone();
-        let launch = self.launch(command.profile, self.resources(command), streams)?;
+        let asks = command.profile == Profile::Shell && self.isolation == Isolation::Landlock;
+        let (courier, receiver) = asks.then(UnixStream::pair).transpose()?.unzip();
+        let launch = self.launch(command.profile, place, self.resources(command), streams)?;
+        let launch = Launch { courier, ..launch };
         let baseline = Baseline::take(group.as_ref(), command);
         let leader = launch.start(&command.args, &command.env)?;
+        let listener = receiver.and_then(|socket| wire::receive::<()>(&socket).ok()?.1.pop());
         // Readers must see the end of these as soon as the command closes them.
         drop((output, error, log_writer));
 
@@ -265,7 +284,7 @@ impl Warden {
             streams: [identities[0], identities[1]],
             housekeeping_threads: &command.housekeeping_threads,
         };
-        let interruption = self.watch(socket, &mut meter, &mut log, &observer);
+        let interruption = self.watch(socket, &mut meter, &mut log, &observer, listener);
         meter.end_all();
         let (ending, wall) =
             meter.ending.ok_or_else(|| io::Error::other("a command's exit status was lost"))?;
@@ -300,6 +319,7 @@ impl Warden {
         meter: &mut Meter,
         log: &mut Log,
         observer: &Observer,
+        listener: Option<OwnedFd>,
     ) -> io::Result<Option<Cause>> {
         let mut next_look = Instant::now() + meter.pause(self.cores);
         loop {
@@ -307,6 +327,7 @@ impl Warden {
             let mut fds: Vec<_> = sources
                 .into_iter()
                 .chain(log.pipe())
+                .chain(listener.as_ref().map(OwnedFd::as_fd))
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
                 .collect();
             let pause = Timespec::try_from(next_look.saturating_duration_since(Instant::now()))
@@ -314,6 +335,11 @@ impl Warden {
             rustix::io::retry_on_intr(|| poll(&mut fds, Some(&pause)))?;
             let [ended, asked, cancelled, logged] =
                 [0, 1, 2, 3].map(|index| fds.get(index).is_some_and(|fd| !fd.revents().is_empty()));
+            let last_is_readable =
+                fds.last().is_some_and(|fd| fd.revents().contains(PollFlags::IN));
+            if let Some(listener) = listener.as_ref().filter(|_| last_is_readable) {
+                self.identity.inspecting(|| modes::serve(listener, self.work.path_for_commands()));
+            }
             if logged {
                 log.read();
             }
@@ -329,7 +355,7 @@ impl Warden {
             }
             if asked {
                 let activity = self.identity.inspecting(|| observer.look(&meter.processes()));
-                wire::send(socket, &Reply::Activity(activity), &[])?;
+                wire::send(socket, &Reply::Activity(activity, meter.cpu), &[])?;
             }
             if Instant::now() >= next_look {
                 let processes = meter.processes();
@@ -345,9 +371,11 @@ impl Warden {
     }
 
     fn is_overfull(&self, processes: &[i32]) -> bool {
-        let on_host = (!self.work.is_mount && !processes.is_empty())
-            .then(|| rustix::fs::stat(&self.work.path).ok())
-            .flatten();
+        let on_host = self
+            .work
+            .on_host()
+            .filter(|_| !processes.is_empty())
+            .and_then(|path| rustix::fs::stat(path).ok());
         let removed: HashMap<_, _> = on_host.map_or_else(HashMap::new, |folder| {
             self.identity.inspecting(|| {
                 processes

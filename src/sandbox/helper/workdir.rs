@@ -46,6 +46,8 @@ pub struct WorkDir {
     /// As the warden sees it.
     pub path: PathBuf,
     pub is_mount: bool,
+    /// The folder on the host that serves in its place.
+    shared: Option<PathBuf>,
     owner: Option<u32>,
     /// The bytes that it may hold, if it exists.
     capacity: Option<u64>,
@@ -56,11 +58,30 @@ impl WorkDir {
     pub fn new(on_host: Option<PathBuf>, owner: Option<u32>) -> Self {
         let is_mount = on_host.is_none();
         let path = on_host.unwrap_or_else(|| mounts::inside(WORK_PATH));
-        Self { path, is_mount, owner, capacity: None, untouched: false }
+        Self { path, is_mount, shared: None, owner, capacity: None, untouched: false }
     }
 
     pub fn path_for_commands(&self) -> &Path {
-        if self.is_mount { WORK_PATH.as_ref() } else { &self.path }
+        if self.is_mount { WORK_PATH.as_ref() } else { self.shared.as_ref().unwrap_or(&self.path) }
+    }
+
+    /// Nothing for a tmpfs.
+    pub fn on_host(&self) -> Option<&Path> {
+        self.shared.as_deref().or((!self.is_mount).then_some(&self.path))
+    }
+
+    /// Uses that folder, as it is, until it is discarded.
+    pub fn share(&mut self, folder: &Path, capacity: u64) -> io::Result<()> {
+        if self.shared.as_deref() != Some(folder) {
+            self.discard()?;
+            chown(folder, self.owner, self.owner).attempting("hand over a work folder")?;
+            if self.is_mount {
+                mounts::share(folder, &self.path)?;
+            }
+            self.shared = Some(folder.into());
+        }
+        self.capacity = Some(capacity);
+        Ok(())
     }
 
     pub fn capacity(&self) -> u64 {
@@ -118,8 +139,10 @@ impl WorkDir {
     }
 
     pub fn discard(&mut self) -> io::Result<()> {
+        let was_shared = self.shared.take().is_some();
         match self.capacity.take() {
             None => Ok(()),
+            Some(_) if was_shared && !self.is_mount => Ok(()),
             Some(_) if self.is_mount => {
                 unmount(&self.path, UnmountFlags::DETACH).attempting("unmount a work folder")
             }
@@ -128,13 +151,13 @@ impl WorkDir {
     }
 
     pub fn open(&self) -> rustix::io::Result<OwnedFd> {
-        open_folder(rustix::fs::CWD, &self.path)
+        open_folder(rustix::fs::CWD, self.shared.as_ref().unwrap_or(&self.path))
     }
 
     /// Whether it holds more than it may, given that many bytes in files that have no name.
     pub fn is_overfull(&self, unnamed_bytes: u64) -> bool {
         let (mut bytes, mut entries) = (unnamed_bytes, 0);
-        if self.is_mount {
+        if self.on_host().is_none() {
             let Ok(usage) = rustix::fs::statvfs(&self.path) else { return false };
             bytes = (usage.f_blocks - usage.f_bfree) * usage.f_frsize;
             entries = usage.f_files - usage.f_ffree - 1;
@@ -192,7 +215,7 @@ fn measure(
 
 /// Removes a tree that nothing is using, whatever its modes and depth: each folder's subfolders
 /// are moved to the top first, so no path grows long and no descriptors pile up.
-fn remove_tree(top: &Path) -> io::Result<()> {
+pub fn remove_tree(top: &Path) -> io::Result<()> {
     let unlock = |path: &Path| fs::set_permissions(path, fs::Permissions::from_mode(0o700));
     if fs::remove_dir(top).is_ok() {
         return Ok(());

@@ -1,0 +1,288 @@
+//! The sandboxed Python that holds a suite, and runs its checks one at a time.
+
+use super::outcome::{self, Usage};
+use super::program::{Order, Program, State, limit_of};
+use super::protocol::{Check, Finding, Link, Message};
+use super::room::{self, Room};
+use super::workshop::Workshop;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::report::Verdict;
+use crate::sandbox::{Folder, Run, Sandbox, Stdio, View};
+use crate::text;
+use serde_json::json;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::path::{Component, Path};
+use std::thread::Scope;
+use std::time::{Duration, Instant};
+
+const TIME_TO_LOAD: Duration = Duration::from_secs(60);
+/// A check's own timer comes first. This is for one that catches or blocks it.
+const GRACE: Duration = Duration::from_secs(3);
+const LONGEST_CHECK: Duration = Duration::from_secs(24 * 60 * 60);
+/// What a program that its check has let go of gets, to finish what it is doing.
+const LAST_CHANCE: Duration = Duration::from_millis(100);
+const MAX_LIVE_PROGRAMS: usize = 64;
+
+pub struct Host<'a> {
+    workshop: &'a Workshop<'a>,
+    run: Run<'a>,
+    link: Link,
+    folder: Folder,
+    /// The room, as sandboxes see it.
+    work: String,
+    program_view: View,
+    /// Whether it can run another check.
+    pub is_sound: bool,
+}
+
+/// One check's programs, and what else is learnt while it runs.
+#[derive(Default)]
+struct Trial {
+    programs: Vec<Program>,
+    has_student_code: bool,
+    has_returned: bool,
+    finding: Option<Finding>,
+}
+
+/// Why a check's process sent no result.
+enum Breakdown {
+    Ended {
+        signal: Option<i32>,
+    },
+    Link(io::Error),
+    /// A program's sandbox failed.
+    Judge(io::Error),
+}
+
+impl<'a> Host<'a> {
+    /// Also returns the suite's checks.
+    pub fn start(
+        workshop: &'a Workshop<'a>,
+        sandbox: &'a mut Sandbox,
+        room: &Room,
+    ) -> Result<(Self, Vec<Check>)> {
+        let folder = sandbox.open_folder(&workshop.host_view(&room.path), 0)?;
+        let work = sandbox.shared_path(&room.path);
+        let (socket, theirs) = UnixStream::pair()?;
+        let stdio = Stdio { input: Some(theirs.as_fd()), ..Stdio::default() };
+        let mut run = sandbox.spawn_in(&folder, workshop.host_command(&work), stdio)?;
+        drop(theirs);
+        let suite = workshop.suite;
+        let setup = json!({
+            "suite": suite.stage.folder.to_string_lossy(),
+            "submission": workshop.submission.to_string_lossy(),
+            "slug": suite.slug,
+            "stand_ins": workshop.stand_ins(),
+        });
+        let mut link = Link { socket, deadline: Instant::now() + TIME_TO_LOAD };
+        let log = match link.send(&setup).and_then(|()| link.receive()) {
+            Ok(Message::Loaded { checks }) => {
+                let program_view = workshop.program_view(&room.path);
+                return Ok((
+                    Self { workshop, run, link, folder, work, program_view, is_sound: true },
+                    checks,
+                ));
+            }
+            Ok(Message::Broken { traceback }) => traceback,
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => {
+                format!("it was not loaded after {}", text::duration(TIME_TO_LOAD))
+            }
+            _ => String::from_utf8_lossy(&run.stop()?.log).into(),
+        };
+        let remedy = match &suite.config.dependencies[..] {
+            _ if !log.contains("ModuleNotFoundError") => "mend its Python".into(),
+            [] => "install that module for the `python3` on PATH".into(),
+            listed => {
+                format!("install what it depends on: python3 -m pip install {}", listed.join(" "))
+            }
+        };
+        let fault = Diagnostic::new("the suite cannot be loaded", remedy).in_file(&suite.slug);
+        Err(fault.with_log(text::last_lines(&text::printable(log), 20)).into())
+    }
+
+    /// Runs a check in the room's folder of that name, which starts as a copy of `source`.
+    /// Afterwards nothing is at work in the room.
+    pub fn perform(
+        &mut self,
+        check: &Check,
+        name: &str,
+        source: &Path,
+        state: Option<&str>,
+    ) -> io::Result<(Finding, Usage)> {
+        let started = Instant::now();
+        room::furnish(
+            &self.folder,
+            name.as_ref(),
+            source,
+            &mut self.program_view.disk_bytes.clone(),
+        )?;
+        let allowed =
+            Duration::try_from_secs_f64(check.seconds).ok().filter(|time| !time.is_zero());
+        self.link.deadline =
+            Instant::now() + allowed.unwrap_or(LONGEST_CHECK).min(LONGEST_CHECK) + GRACE;
+        let (view, mut trial) = (self.program_view.clone(), Trial::default());
+        let order = json!({"key": check.key, "folder": name, "state": state});
+        let (breakdown, exits) = std::thread::scope(|scope| {
+            let breakdown = match self.link.send(&order) {
+                Ok(()) => self.serve(scope, &view, &mut trial),
+                Err(error) => Breakdown::Link(error),
+            };
+            let stop = |mut program: Program| program.ask(Order::Stop).ok()?.exit;
+            (breakdown, trial.programs.drain(..).filter_map(stop).collect::<Vec<_>>())
+        });
+        let usage = Usage {
+            cpu: exits.iter().map(|exit| exit.cpu).sum(),
+            wall: started.elapsed(),
+            memory_bytes: exits.iter().map(|exit| exit.memory_bytes).max().unwrap_or(0),
+        };
+        let blame = |verdict| if trial.has_student_code { verdict } else { Verdict::JudgeError };
+        let mut finding = match (breakdown, trial.finding) {
+            (Breakdown::Ended { .. }, Some(finding)) => {
+                self.is_sound = !finding.has_children;
+                finding
+            }
+            (breakdown, _) => {
+                self.is_sound = false;
+                self.explain(breakdown, check, &blame)?
+            }
+        };
+        if !self.is_sound {
+            self.run.stop()?;
+        }
+        if finding.verdict == Verdict::JudgeError {
+            finding.verdict = blame(Verdict::RunTimeError);
+        }
+        Ok((finding, usage))
+    }
+
+    /// Ends it, after a failure of the judge's own.
+    pub fn abandon(&mut self) {
+        self.is_sound = false;
+        let _ = self.run.stop();
+    }
+
+    fn explain(
+        &mut self,
+        breakdown: Breakdown,
+        check: &Check,
+        blame: &dyn Fn(Verdict) -> Verdict,
+    ) -> io::Result<Finding> {
+        let exit = self.run.stop()?;
+        let (verdict, deed) = match (breakdown, limit_of(exit.cause)) {
+            (Breakdown::Judge(error), _) => return Err(error),
+            // Programs write to the same folder.
+            (_, Some((Verdict::OutputLimit, deed))) => (Verdict::OutputLimit, deed),
+            (_, Some((verdict, deed))) => (blame(verdict), deed),
+            (Breakdown::Link(error), _) if error.kind() == io::ErrorKind::TimedOut => {
+                (Verdict::TimeLimit, format!("timed out after {} seconds", check.seconds))
+            }
+            (Breakdown::Ended { signal: Some(signal) }, _) => {
+                (blame(Verdict::RunTimeError), format!("was ended by signal {signal}"))
+            }
+            _ => (blame(Verdict::RunTimeError), "ended without a result".into()),
+        };
+        Ok(outcome::cut_short(verdict, &format!("check {deed}")))
+    }
+
+    /// Answers the check's requests until its process is gone.
+    fn serve<'s>(
+        &mut self,
+        scope: &'s Scope<'s, '_>,
+        view: &'s View,
+        trial: &mut Trial,
+    ) -> Breakdown
+    where
+        'a: 's,
+    {
+        loop {
+            let ask =
+                |trial: &mut Trial, program: usize, order| match trial.programs.get_mut(program) {
+                    Some(program) => program.ask(order).map(|answer| json!(answer)),
+                    None => Ok(json!({"refusal": "that program belongs to another check"})),
+                };
+            let answer = match self.link.receive() {
+                Ok(Message::Start { command, env, folder, abandoned }) => {
+                    release(&mut trial.programs, &abandoned).and_then(|()| {
+                        self.start_program(scope, view, trial, &folder, (command, env))
+                    })
+                }
+                Ok(Message::Listen { program, seconds }) => ask(
+                    trial,
+                    program,
+                    Order::Listen(Duration::try_from_secs_f64(seconds).unwrap_or_default()),
+                ),
+                Ok(Message::Type { program, text }) => ask(trial, program, Order::Type(text)),
+                Ok(Message::Stop { program }) => ask(trial, program, Order::Stop),
+                Ok(Message::StudentCode) => {
+                    trial.has_student_code = true;
+                    Ok(json!({}))
+                }
+                Ok(Message::Returned) if !std::mem::replace(&mut trial.has_returned, true) => {
+                    self.link.deadline = Instant::now() + TIME_TO_LOAD;
+                    Ok(json!({}))
+                }
+                Ok(Message::Result(finding)) => {
+                    trial.finding = Some(*finding);
+                    continue;
+                }
+                Ok(Message::Ended { signal }) => return Breakdown::Ended { signal },
+                Ok(_) => return Breakdown::Link(io::ErrorKind::InvalidData.into()),
+                Err(error) => return Breakdown::Link(error),
+            };
+            match answer.map(|answer| self.link.send(&answer)) {
+                Ok(Ok(())) => {}
+                Ok(Err(error)) => return Breakdown::Link(error),
+                Err(error) => return Breakdown::Judge(error),
+            }
+        }
+    }
+
+    fn start_program<'s>(
+        &self,
+        scope: &'s Scope<'s, '_>,
+        view: &'s View,
+        trial: &mut Trial,
+        folder: &str,
+        (line, env): (String, Vec<String>),
+    ) -> io::Result<serde_json::Value>
+    where
+        'a: 's,
+    {
+        let is_downwards =
+            |place: &&Path| place.components().all(|part| matches!(part, Component::Normal(_)));
+        let Some(place) = Path::new(folder).strip_prefix(&self.work).ok().filter(is_downwards)
+        else {
+            return Ok(json!({"refusal": "a program can be run only in the check's folder"}));
+        };
+        if trial.programs.iter().filter(|program| program.ending.is_none()).count()
+            >= MAX_LIVE_PROGRAMS
+        {
+            let refusal = format!(
+                "a check may hold {MAX_LIVE_PROGRAMS} programs at once: call exit() or kill() on some"
+            );
+            return Ok(json!({"refusal": refusal}));
+        }
+        let (pool, command) = (&self.workshop.engine.pool, self.workshop.shell_command(line, env));
+        trial.programs.push(Program::start(
+            scope,
+            pool,
+            view,
+            place.to_string_lossy().into(),
+            command,
+        )?);
+        Ok(json!({"program": trial.programs.len() - 1}))
+    }
+}
+
+fn release(programs: &mut [Program], abandoned: &[usize]) -> io::Result<()> {
+    for (_, program) in
+        programs.iter_mut().enumerate().filter(|(index, _)| abandoned.contains(index))
+    {
+        if program.ask(Order::Listen(LAST_CHANCE))?.state != State::Ended {
+            program.ask(Order::Stop)?;
+        }
+    }
+    Ok(())
+}

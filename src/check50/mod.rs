@@ -1,0 +1,91 @@
+//! Runs check50's suites as they are, and gives their results as ordinary reports.
+//!
+//! A suite is Python, so it runs in a *host*: a sandboxed interpreter with this module's own
+//! `check50` package. Each program that a check starts runs in a sandbox of its own, which shares
+//! only the check's folder, the *room*, with the host.
+
+mod config;
+mod copying;
+pub mod cs50;
+mod host;
+mod outcome;
+mod program;
+mod protocol;
+pub mod results;
+mod room;
+mod selection;
+mod session;
+mod slug;
+mod stage;
+mod suite;
+mod support;
+mod terminal;
+mod workshop;
+mod yaml;
+
+pub use suite::{Lookup, Suite};
+
+use crate::diagnostic::Result;
+use crate::engine::Engine;
+use crate::judge::Submission;
+use crate::report::{Event, Report};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use support::Support;
+
+/// More interpreters than this cost more to start than one submission's checks gain from them.
+const MAX_HOSTS: usize = 8;
+
+/// Reports that wait for their turn, and what they are then given to.
+struct Outbox<'e> {
+    emit: &'e mut (dyn FnMut(Event) + Send),
+    waiting: BTreeMap<usize, Report>,
+    next: usize,
+    result: Result<()>,
+}
+
+/// Runs the checks named in `targets` with their dependencies, or all if there are none. An `Err`
+/// means that the suite or the judge is broken; the reports emitted until then stand.
+pub fn judge(
+    engine: &Engine,
+    suite: &Suite,
+    submissions: &[Submission],
+    targets: &[String],
+    emit: &mut (dyn FnMut(Event) + Send),
+) -> Result<()> {
+    let support = Support::prepare(engine)?;
+    let hosts = (engine.jobs() / submissions.len().max(1)).clamp(1, MAX_HOSTS);
+    let job = session::Job { engine, suite, support: &support, targets, hosts };
+    let outbox = Mutex::new(Outbox { emit, waiting: BTreeMap::new(), next: 0, result: Ok(()) });
+    let taken = AtomicUsize::new(0);
+    engine.in_parallel(submissions.len(), || {
+        loop {
+            let index = taken.fetch_add(1, Ordering::Relaxed);
+            let Some(submission) = submissions.get(index).filter(|_| lock(&outbox).result.is_ok())
+            else {
+                return;
+            };
+            let report = job.judge(submission, &|event| (lock(&outbox).emit)(event));
+            lock(&outbox).post(index, report);
+        }
+    });
+    lock(&outbox).result.clone()
+}
+
+impl Outbox<'_> {
+    fn post(&mut self, index: usize, report: Result<Report>) {
+        match report {
+            Ok(report) => drop(self.waiting.insert(index, report)),
+            Err(error) => self.result = Err(error),
+        }
+        while let Some(report) = self.waiting.remove(&self.next) {
+            (self.emit)(Event::Finished(self.next, report.into()));
+            self.next += 1;
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

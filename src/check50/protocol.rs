@@ -1,0 +1,136 @@
+//! Messages between the judge and a host: JSON, after its length. `_link.py` is the other end.
+//!
+//! A host may hold a student's code, so nothing that it sends is trusted to be small or sound.
+
+use crate::report::Verdict;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::io::{self, Read, Write};
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+const MAX_MESSAGE_BYTES: usize = 64 << 20;
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Message {
+    Loaded {
+        checks: Vec<Check>,
+    },
+    Broken {
+        traceback: String,
+    },
+
+    // A running check's requests, each of which gets an answer.
+    Start {
+        command: String,
+        env: Vec<String>,
+        folder: String,
+        abandoned: Vec<usize>,
+    },
+    Listen {
+        program: usize,
+        seconds: f64,
+    },
+    Type {
+        program: usize,
+        text: String,
+    },
+    Stop {
+        program: usize,
+    },
+    /// The student's code is about to be loaded into the host.
+    StudentCode,
+    /// The check's function is done, and its timer no longer runs.
+    Returned,
+
+    Result(Box<Finding>),
+    /// The check's process is gone.
+    Ended {
+        signal: Option<i32>,
+    },
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Check {
+    /// Its function's name.
+    pub name: String,
+    /// The name that the suite's module has for it.
+    pub key: String,
+    pub description: Option<String>,
+    pub dependency: Option<String>,
+    pub seconds: f64,
+}
+
+/// What became of a check.
+#[derive(Default, Deserialize)]
+pub struct Finding {
+    pub passed: Option<bool>,
+    pub cause: Value,
+    pub log: Vec<String>,
+    pub data: serde_json::Map<String, Value>,
+
+    pub verdict: Verdict,
+    /// What check50's rationale leaves unsaid.
+    pub details: String,
+    pub warnings: Vec<String>,
+    /// What was typed (`true`) and printed.
+    pub conversation: Vec<(bool, String)>,
+    /// Its return value, pickled.
+    pub state: Option<String>,
+    /// It left processes running in the host.
+    pub has_children: bool,
+}
+
+pub struct Link {
+    pub socket: UnixStream,
+    /// After this, both sending and receiving fail with `TimedOut`.
+    pub deadline: Instant,
+}
+
+impl Link {
+    pub fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+        let body = serde_json::to_vec(message)?;
+        self.write_all(&[&(body.len() as u32).to_le_bytes()[..], &body].concat())
+    }
+
+    pub fn receive(&mut self) -> io::Result<Message> {
+        let mut length = [0; 4];
+        self.read_exact(&mut length)?;
+        let length = u32::from_le_bytes(length) as usize;
+        if length > MAX_MESSAGE_BYTES {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "a message is too long"));
+        }
+        let mut body = vec![0; length];
+        self.read_exact(&mut body)?;
+        Ok(serde_json::from_slice(&body)?)
+    }
+
+    fn time_left(&self) -> io::Result<Option<Duration>> {
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        if left.is_zero() { Err(io::ErrorKind::TimedOut.into()) } else { Ok(Some(left)) }
+    }
+}
+
+/// A socket's timeout has the same number as a call that would block.
+fn naming_timeouts(error: io::Error) -> io::Error {
+    if error.kind() == io::ErrorKind::WouldBlock { io::ErrorKind::TimedOut.into() } else { error }
+}
+
+impl Read for Link {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.socket.set_read_timeout(self.time_left()?)?;
+        self.socket.read(buffer).map_err(naming_timeouts)
+    }
+}
+
+impl Write for Link {
+    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
+        self.socket.set_write_timeout(self.time_left()?)?;
+        self.socket.write(buffer).map_err(naming_timeouts)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

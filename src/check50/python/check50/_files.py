@@ -1,0 +1,40 @@
+"""Files in the check's folder."""
+
+from __future__ import annotations
+
+import os
+
+from . import internal
+from ._failures import Failure
+from ._record import log
+
+
+def exists(*paths: str) -> None:
+    """Fails unless each of these is there."""
+    for path in paths:
+        log(f"checking that {path} exists...")
+        if not os.path.exists(path):
+            raise Failure(f"{path} not found")
+
+
+def include(*paths: str) -> None:
+    """Copies files and folders of the suite to the current folder."""
+    import shutil
+
+    for path in paths:
+        source = (internal.check_dir / path).resolve()
+        copy = shutil.copytree if source.is_dir() else shutil.copy
+        copy(source, os.path.join(os.getcwd(), source.name))
+
+
+def hash(file: str) -> str:
+    """A file's SHA-256, in hexadecimal."""
+    import hashlib
+
+    exists(file)
+    log(f"hashing {file}...")
+    digest = hashlib.sha256()
+    with open(file, "rb") as contents:
+        while block := contents.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()

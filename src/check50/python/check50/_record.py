@@ -1,0 +1,32 @@
+"""What the running check has to tell, besides whether it passed."""
+
+from __future__ import annotations
+
+lines: list[str] = []
+payload: dict[str, object] = {}
+# Where a pass rests on check50's looseness.
+warnings: list[str] = []
+# What the program that was started last printed (False) and was sent (True).
+conversation: list[tuple[bool, str]] = []
+
+
+def log(line: str) -> None:
+    """Adds a line to the check's log."""
+    lines.append(line.replace("\n", "\\n"))
+
+
+def data(**fields: object) -> None:
+    """Adds fields to the check's result."""
+    payload.update(fields)
+
+
+def warn(text: str) -> None:
+    if text not in warnings:
+        warnings.append(text)
+
+
+def conceal() -> None:
+    """Forgets all that could give a hidden check away."""
+    lines.clear()
+    warnings.clear()
+    conversation.clear()

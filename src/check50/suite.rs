@@ -1,0 +1,94 @@
+//! Tells a suite from a package, and loads it.
+
+use super::config::{self, Checks, Config};
+use super::slug::Slug;
+use super::stage::Stage;
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::files;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// How far to go for a PROBLEM that is not on the disk.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lookup {
+    Nowhere,
+    Cache,
+    Network,
+}
+
+pub struct Suite {
+    pub name: String,
+    /// As it was asked for.
+    pub(super) slug: String,
+    pub(super) folder: PathBuf,
+    pub(super) config: Config,
+    pub(super) stage: Stage,
+}
+
+impl Suite {
+    /// Whether PROBLEM is a suite's folder or a slug. A folder that is also a package is a package.
+    pub fn is_named_by(problem: &Path, lookup: Lookup) -> bool {
+        match problem.symlink_metadata() {
+            Ok(_) => {
+                config::file_in(problem).is_some()
+                    && files::entry_named(problem, "problem.toml").is_none()
+            }
+            Err(_) => lookup != Lookup::Nowhere && slug_of(problem).is_some(),
+        }
+    }
+
+    pub fn load(problem: &Path, lookup: Lookup, cache: &Cache) -> Result<Self> {
+        let Some(slug) = slug_of(problem).filter(|_| !problem.exists()) else {
+            return Self::read(problem, problem, Path::new("/"), cache);
+        };
+        let (top, path) = slug.fetch(cache, lookup != Lookup::Network)?;
+        let folder = top.join(path);
+        if config::file_in(&folder).is_none() || !folder.canonicalize()?.starts_with(&top) {
+            let mut suites = Vec::new();
+            list_suites(&top, Path::new(""), &mut suites);
+            let message = format!("that branch has no {} in `{path}`", config::FILE_NAMES[0]);
+            return Err(slug.fault(&message, &suggest(path, suites.iter().map(String::as_str))));
+        }
+        Self::read(problem, &folder, &top, cache).map_err(|error| error.relocated(&folder, problem))
+    }
+
+    /// What no program may see.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.stage.originals
+    }
+
+    fn read(problem: &Path, folder: &Path, boundary: &Path, cache: &Cache) -> Result<Self> {
+        let real = folder.canonicalize().map_err(|error| Diagnostic::unreadable(folder, &error))?;
+        let settings =
+            config::file_in(folder).unwrap_or_else(|| folder.join(config::FILE_NAMES[0]));
+        let config = Config::read(&settings)?;
+        if let Checks::File(name) = &config.checks
+            && !folder.join(name).is_file()
+        {
+            let remedy = "write the checks there, or name their file with `checks:`";
+            return Err(Diagnostic::new(format!("the suite has no {name}"), remedy)
+                .in_file(settings)
+                .into());
+        }
+        let name =
+            problem.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy().into();
+        let stage = Stage::of(&real, boundary, cache)?;
+        Ok(Self { name, slug: problem.to_string_lossy().into(), folder: real, config, stage })
+    }
+}
+
+fn slug_of(problem: &Path) -> Option<Slug<'_>> {
+    problem.to_str().filter(|text| !text.ends_with(".zip")).and_then(Slug::parse)
+}
+
+fn list_suites(top: &Path, inner: &Path, suites: &mut Vec<String>) {
+    if config::file_in(&top.join(inner)).is_some() {
+        suites.push(inner.to_string_lossy().into());
+    }
+    for entry in fs::read_dir(top.join(inner)).into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            list_suites(top, &inner.join(entry.file_name()), suites);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! check50's flags and output formats, and the wiring of its suites.
+
+use super::args::EngineOptions;
+use super::start_engine;
+use crate::check50::{self, Lookup, Suite};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::engine::Engine;
+use crate::judge::Submission;
+use crate::render::{self, Progress};
+use crate::report::{Event, Report};
+use crate::text;
+use clap::ValueEnum;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options for check50 suites")]
+pub struct SuiteOptions {
+    /// Run only these checks, by their functions' names, and those that they depend on
+    #[arg(long, value_name = "CHECK", num_args = 1..)]
+    pub target: Vec<String>,
+    /// Use a slug's checks as they were last downloaded
+    #[arg(long, alias = "no-download-checks")]
+    offline: bool,
+    /// Take PROBLEM for a folder, never for a slug, and show each check's log
+    #[arg(short, long)]
+    dev: bool,
+    /// Changes nothing: checks always run on this machine
+    #[arg(short, long, alias = "no-install-dependencies", overrides_with = "local")]
+    local: bool,
+    #[arg(long, hide = true)]
+    log_level: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct OutputOptions {
+    /// The form of the results, or several [default: ansi]
+    #[arg(short, long, value_name = "FORMAT", conflicts_with = "json")]
+    output: Vec<Format>,
+    /// Write the results to this file
+    #[arg(long, value_name = "FILE")]
+    pub output_file: Option<PathBuf>,
+    /// Show what each check of a suite did
+    #[arg(long, alias = "ansi-log")]
+    log: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// A face for each check
+    Ansi,
+    /// In check50's shape
+    Json,
+    /// One self-contained page
+    Html,
+}
+
+/// check50 takes `-o ansi json`. Each format gets an `-o` of its own, so that a path may follow.
+pub fn spread_formats(args: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut spread: Vec<OsString> = Vec::new();
+    for arg in args {
+        let is_format = arg.to_str().is_some_and(|word| Format::from_str(word, false).is_ok());
+        let follows_one = matches!(&spread[..], [_, verb, .., flag, _] if verb == "check" && (flag == "-o" || flag == "--output"));
+        if is_format && follows_one {
+            spread.push("-o".into());
+        }
+        spread.push(arg);
+    }
+    spread
+}
+
+impl SuiteOptions {
+    fn lookup(&self) -> Lookup {
+        match (self.dev, self.offline) {
+            (true, _) => Lookup::Nowhere,
+            (_, true) => Lookup::Cache,
+            _ => Lookup::Network,
+        }
+    }
+
+    /// Whether PROBLEM is a suite. If not, it must not be asked for what only a suite has.
+    pub fn applies_to(&self, problem: &Path) -> Result<bool> {
+        let is_suite = Suite::is_named_by(problem, self.lookup());
+        if !is_suite && !self.target.is_empty() {
+            let fault =
+                Diagnostic::new("--target is for check50 suites, and this is none", "leave it out");
+            return Err(fault.in_file(problem).into());
+        }
+        Ok(is_suite)
+    }
+
+    pub fn start(&self, problem: &Path, options: &EngineOptions) -> Result<(Engine, Suite)> {
+        let (mut engine, suite) =
+            start_engine(options, |_, cache| Suite::load(problem, self.lookup(), cache))?;
+        engine.hide(suite.folders());
+        Ok((engine, suite))
+    }
+
+    pub fn check(&self, problem: &Path, folder: &Path, options: &EngineOptions) -> Result<Report> {
+        let progress = Progress::start("starting");
+        let (mut engine, suite) = self.start(problem, options)?;
+        engine.hide([folder]);
+        let submission = Submission { name: folder.to_string_lossy().into(), path: folder.into() };
+        let mut finished = None;
+        check50::judge(&engine, &suite, &[submission], &self.target, &mut |event| {
+            progress.show(&event);
+            if let Event::Finished(_, report) = event {
+                finished = Some(*report);
+            }
+        })?;
+        finished.ok_or_else(|| Diagnostic::new("nothing was judged", "run it again").into())
+    }
+}
+
+impl OutputOptions {
+    /// Writes the report in each form that was asked for. `is_native` stands for `--json`.
+    pub fn show(
+        &self,
+        problem: &Path,
+        report: &Report,
+        is_native: bool,
+        suite: &SuiteOptions,
+    ) -> Result<()> {
+        let asked = |format| self.output.contains(&format);
+        let mut text = String::new();
+        if is_native {
+            text = serde_json::to_string(report).map_err(io::Error::other)? + "\n";
+        } else if (asked(Format::Ansi) || self.output.is_empty()) && report.error.is_none() {
+            text = render::checks::checks(report, self.log || suite.dev);
+        } else {
+            render::print_error(&render::checks::warnings(report));
+        }
+        if asked(Format::Json) {
+            text +=
+                &format!("{:#}\n", check50::results::of_report(&problem.to_string_lossy(), report));
+        }
+        if asked(Format::Html) && text.is_empty() {
+            text = render::html::page(report);
+        } else if asked(Format::Html) {
+            // A page cannot share its file with another form.
+            let (mut file, path) = tempfile::Builder::new()
+                .prefix("juiz-")
+                .suffix(".html")
+                .tempfile()?
+                .keep()
+                .map_err(io::Error::from)?;
+            file.write_all(render::html::page(report).as_bytes())?;
+            render::print_error(&format!(
+                "The page is at file://{}\n",
+                text::one_line(path.to_string_lossy().as_bytes())
+            ));
+        }
+        self.write(&text)
+    }
+
+    /// A script that asked for check50's JSON gets that for an error too.
+    pub fn show_error(&self, problem: &Path, error: &Error) {
+        if self.output.contains(&Format::Json) {
+            let shaped = check50::results::of_error(&problem.to_string_lossy(), &error.to_string());
+            // The error itself is shown next, and matters more than a failure of this.
+            let _ = self.write(&format!("{shaped:#}\n"));
+        }
+    }
+
+    fn write(&self, text: &str) -> Result<()> {
+        let Some(path) = &self.output_file else { return Ok(render::print(text)?) };
+        std::fs::write(path, anstream::adapter::strip_str(text).to_string()).map_err(|error| {
+            Diagnostic::new(
+                format!("cannot write it: {error}"),
+                "name a file in a folder that you may write to",
+            )
+            .in_file(path)
+            .into()
+        })
+    }
+}
