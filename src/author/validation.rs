@@ -20,8 +20,11 @@ pub fn invalid_inputs(materials: &Materials) -> Result<Vec<(String, String)>> {
     let Some(validator) = built.into_iter().collect::<Result<Vec<_>>>()?.swap_remove(0) else {
         return Ok(Vec::new());
     };
-    let tests: Vec<_> =
-        problem.tests.iter().filter(|test| !matches!(test.answer, Answer::Dialogue(_))).collect();
+    let tests: Vec<_> = problem
+        .tests
+        .iter()
+        .filter(|test| !matches!(test.answer, Answer::Dialogue(_) | Answer::Style(_)))
+        .collect();
     let refusals = engine.map(tests.len(), |index| -> Result<_> {
         let input = materials.input(tests[index])?.sealed(problem.raw_inputs)?;
         engine.pool.with_station(|station| {

@@ -65,10 +65,10 @@ impl Layout {
             if is_renamed { fixed } else { staged_name(language, main, own.len() == 1) };
         let mut files = Files::new();
         for file in own.iter().chain(&graders).filter(|file| !std::ptr::eq(**file, main)) {
-            files.insert(staged_name(language, file, false), file.contents.clone());
+            files.insert(staged_name(language, file, false), staged_contents(language, file));
         }
         // The jury's files win over submitted ones.
-        files.entry(submission.clone()).or_insert(main.contents.clone());
+        files.entry(submission.clone()).or_insert(staged_contents(language, main));
 
         let is_included =
             graders.iter().any(|file| file.contains(&format!("#include \"{submission}\"")));
@@ -143,10 +143,21 @@ fn main_file<'a>(
     // A file that no other mentions is imported by none.
     let is_unmentioned = |file: &SourceFile| {
         let stem = split_extension(file.name.rsplit('/').next().unwrap_or_default()).0;
-        sources.iter().all(|other| other.name == file.name || !other.contains(stem))
+        let mentions = |other: &SourceFile| {
+            let is_in_word = |byte: &u8| {
+                byte.is_ascii_alphanumeric() || b"_-".contains(byte) || !byte.is_ascii()
+            };
+            other.contents.split(|byte| !is_in_word(byte)).any(|word| word == stem.as_bytes())
+        };
+        sources.iter().all(|other| other.name == file.name || !mentions(other))
     };
     let mut left = sources.to_vec();
-    for test in [&is_named_main as &dyn Fn(&SourceFile) -> bool, &has_entry, &is_unmentioned] {
+    let mut tests = [&is_named_main as &dyn Fn(&SourceFile) -> bool, &has_entry, &is_unmentioned];
+    if language.keep_sources {
+        // A script needs no entry point, and a module may have one for its own tests.
+        tests.swap(1, 2);
+    }
+    for test in tests {
         if left.len() > 1 && left.iter().any(|file| test(file)) {
             left.retain(|file| test(file));
         }
@@ -187,6 +198,20 @@ fn staged_name(language: &Language, file: &SourceFile, is_alone: bool) -> String
         );
     }
     if language.is_source(&file.name) { format!("{stem}.{extension}") } else { file.name.clone() }
+}
+
+/// Older Windows editors save accents in one byte each, which some compilers refuse even in a comment.
+fn staged_contents(language: &Language, file: &SourceFile) -> Arc<[u8]> {
+    let declares_coding = || {
+        String::from_utf8_lossy(&file.contents)
+            .lines()
+            .take(2)
+            .any(|line| line.starts_with('#') && line.contains("coding"))
+    };
+    if !language.utf8_only || str::from_utf8(&file.contents).is_ok() || declares_coding() {
+        return file.contents.clone();
+    }
+    file.contents.iter().map(|byte| char::from(*byte)).collect::<String>().into_bytes().into()
 }
 
 /// Keeps a name from being read as an option, or as a file of options.

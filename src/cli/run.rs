@@ -4,6 +4,7 @@ use super::args::RunOptions;
 use super::outputs::Outputs;
 use super::watch::watch;
 use super::{Status, start_engine};
+use crate::author;
 use crate::cache::Cache;
 use crate::check50;
 use crate::class::{Class, Taken};
@@ -66,13 +67,24 @@ fn run_once(options: &RunOptions) -> Result<Status> {
         language: options.language.clone(),
     };
     let materials = Materials::new(&engine, &problem);
-    judge_class(
+    let status = judge_class(
         options,
         &engine.cache,
         &class,
         problem.interactor.is_some(),
         |submissions, emit| judge::judge(&materials, submissions, &judging, emit),
-    )
+    )?;
+    // A checker or an interactor may well fail on an input that it was never meant for.
+    if let Some(input) = options.input.as_ref().filter(|_| status == Status::JudgeFailed)
+        && let Some((_, reason)) = author::invalid_inputs(&materials)?.pop()
+    {
+        let fault = Diagnostic::new(
+            "the package's validator refuses this input",
+            "write it as the statement describes",
+        );
+        return Err(fault.in_file(input).with_log(reason).into());
+    }
+    Ok(status)
 }
 
 fn run_suite(options: &RunOptions) -> Result<Status> {
@@ -126,7 +138,8 @@ fn judge_class(
     })?;
     drop(progress);
     printed?;
-    display.finish().map(|()| status)
+    display.finish()?;
+    Ok(status)
 }
 
 /// Everywhere that reports go.
@@ -196,8 +209,9 @@ fn with_own_test(
     answer: Option<&Path>,
     cache: &Cache,
 ) -> Result<Problem> {
-    let has_own_judgement =
-        problem.interactor.is_some() || (problem.checker.is_some() && problem.reference.is_none());
+    let is_unanswered = |test: &Test| matches!(&test.answer, Answer::Given(answer) if answer.size().is_ok_and(|size| size == 0));
+    let has_own_judgement = problem.interactor.is_some()
+        || (problem.checker.is_some() && problem.tests.iter().all(is_unanswered));
     let answer = match answer {
         Some(path) => Answer::Given(given(path, cache)?),
         None if has_own_judgement => Answer::Given(Content::empty()),

@@ -5,7 +5,7 @@ use super::{Audience, Materials, Options, starter};
 use crate::build::{self, Build};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::Engine;
-use crate::files::Sources;
+use crate::files::{SourceFile, Sources};
 use crate::language::{Language, Languages};
 use crate::problem::{Problem, Variant};
 use crate::report::Obstacle;
@@ -60,7 +60,11 @@ impl Candidate {
         let installed = |variant| {
             languages.toolchain(candidate.language_for(languages, variant)?, cache).map(drop)
         };
-        match materials.variants.iter().try_for_each(installed) {
+        let formatter = || match materials.checks_style {
+            true => languages.formatter(&candidate.language, cache).map(drop),
+            false => Ok(()),
+        };
+        match materials.variants.iter().try_for_each(installed).and_then(|()| formatter()) {
             Ok(()) => Ok(Opening::Ready(candidate.into())),
             Err(error) => refuse(Obstacle::LanguageMissing, Some(&candidate.language), error),
         }
@@ -96,14 +100,12 @@ impl Candidate {
         checker.map_or(Ok(&self.language), |id| languages.get(id))
     }
 
-    pub fn files(&self) -> Vec<String> {
+    pub fn own_files(&self) -> impl Iterator<Item = &SourceFile> {
         let is_alone = self.sources.files.len() == 1;
-        let own = self
-            .sources
+        self.sources
             .files
             .iter()
-            .filter(|file| is_alone || self.language.is_source(&file.name));
-        own.map(|file| file.name.clone()).collect()
+            .filter(move |file| is_alone || self.language.is_source(&file.name))
     }
 
     /// Where a grader relies on the starter's declarations, one that was changed.

@@ -25,6 +25,7 @@ pub struct Materials<'a> {
     pub problem: &'a Problem,
     /// The ways in which tests want a submission built.
     pub variants: Vec<Variant>,
+    pub checks_style: bool,
     checker: Once<Arc<Program>>,
     interactor: Once<Arc<Program>>,
     generators: Vec<Once<Arc<Program>>>,
@@ -59,6 +60,7 @@ impl<'a> Materials<'a> {
         Self {
             engine,
             problem,
+            checks_style: problem.tests.iter().any(|test| matches!(test.answer, Answer::Style(_))),
             checker: OnceLock::new(),
             interactor: OnceLock::new(),
             generators: unset(problem.generators.len()),
@@ -113,7 +115,7 @@ impl<'a> Materials<'a> {
             let input = self.input(test)?;
             let answer = match &test.answer {
                 Answer::Given(answer) => answer.clone(),
-                Answer::Dialogue(_) | Answer::Any => Content::empty(),
+                Answer::Dialogue(_) | Answer::Any | Answer::Style(_) => Content::empty(),
                 Answer::FromReference => self.answer_by_reference(test, &input)?,
             };
             Ok((input, answer))

@@ -6,10 +6,12 @@ mod materials;
 mod schedule;
 mod selection;
 mod starter;
+mod style_check;
 
 pub use materials::Materials;
 
 use crate::diagnostic::{Error, Result};
+use crate::problem::Answer;
 use crate::referee::Trial;
 use crate::report::{Event, Outcome, Verdict};
 use candidate::Candidate;
@@ -136,6 +138,14 @@ impl<'a, 'e> Crew<'a, 'e> {
 
     fn test(&self, task: &TestTask) -> Result<Outcome> {
         let (problem, materials) = (self.materials.problem, self.materials);
+        if let Answer::Style(least) = problem.tests[task.test].answer {
+            return style_check::judge(
+                materials,
+                &task.candidate,
+                &problem.tests[task.test],
+                least,
+            );
+        }
         let (input, answer) = materials.data(task.test)?;
         let (checker, interactor) = (materials.checker()?, materials.interactor()?);
         let trial = Trial {

@@ -26,6 +26,7 @@ pub enum Task {
 pub struct TestTask {
     pub submission: usize,
     pub test: usize,
+    pub candidate: Arc<Candidate>,
     pub program: Arc<Program>,
     pub overtime: Duration,
     crowded_before: Duration,
@@ -124,6 +125,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
             Some(Task::Test(TestTask {
                 submission,
                 test,
+                candidate: job.candidate.clone(),
                 program,
                 overtime: Duration::ZERO,
                 crowded_before,
@@ -155,6 +157,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
                 return Some(Task::Test(TestTask {
                     submission,
                     test,
+                    candidate: job.candidate.clone(),
                     program,
                     overtime,
                     crowded_before,
@@ -251,7 +254,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
                 build,
                 language,
                 advice,
-                files: job.candidate.files(),
+                files: job.candidate.own_files().map(|file| file.name.clone()).collect(),
                 ..self.report(submission, job.settled)
             };
             self.finished.insert(

@@ -26,8 +26,13 @@ pub fn select(sources: &mut Sources, problem: &Problem, languages: &Languages) -
         problem.files.iter().find(|pattern| !sources.files.iter().any(|file| fits(pattern, file)));
     let missing = absent.map(|pattern| missing(pattern, sources, problem, languages));
     let missing = missing.or_else(|| {
-        (!sources.files.iter().any(is_source))
-            .then(|| self::missing(&format!("{}.*", problem.name), sources, problem, languages))
+        (!sources.files.iter().any(is_source)).then(|| Missing {
+            name: "a source file".into(),
+            advice: format!(
+                "There is none in {}: run this in the folder that holds your work.",
+                one_line(sources.origin.to_string_lossy().as_bytes())
+            ),
+        })
     });
     let mut narrow = |keep: &dyn Fn(&SourceFile) -> bool| {
         if sources.files.iter().any(|file| is_source(file) && keep(file)) {

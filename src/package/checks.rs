@@ -3,9 +3,9 @@
 use super::native::Loader;
 use super::raw::{self, FileContents};
 use crate::diagnostic::suggest;
-use crate::files::Content;
+use crate::files::{Content, SourceFile};
 use crate::problem::{ExpectedExit, Test};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use toml::Spanned;
 
 /// Whether a name stays within the folder that it is relative to.
@@ -64,6 +64,18 @@ pub fn files(
         }
     }
     files
+}
+
+/// Read by name, since the package's listing leaves out names that start with a dot.
+pub fn load_style_settings(loader: &mut Loader) {
+    let formatters = loader.languages.all().flat_map(|language| &language.formatters);
+    let names: BTreeSet<_> = formatters.flat_map(|formatter| &formatter.settings).collect();
+    let paths = names.into_iter().map(|name| (name, loader.tree.root.join(name)));
+    let present =
+        paths.filter(|(_, path)| path.symlink_metadata().is_ok_and(|found| found.is_file()));
+    let files: Vec<_> = present.map(|(name, path)| SourceFile::read(name, &path)).collect();
+    loader.problem.style_settings =
+        files.into_iter().filter_map(|file| loader.faults.note(file)).collect();
 }
 
 /// Finds the tests that each needs, now that all are in their places.

@@ -139,6 +139,17 @@ fn check_combination(loader: &mut Loader, raw: &raw::Test) {
 /// Nothing if the answer is the `output` key's text.
 fn answer(loader: &mut Loader, entry: &Spanned<raw::Test>) -> Option<Answer> {
     let raw = entry.get_ref();
+    if let Some(least) = &raw.style {
+        for other in [&raw.input, &raw.output, &raw.generate, &raw.dialogue].into_iter().flatten() {
+            loader.fault(
+                other.span(),
+                "a style check runs nothing",
+                "move this key to a test of its own",
+            );
+        }
+        checks::load_style_settings(loader);
+        return Some(Answer::Style(least.get_ref().0));
+    }
     if let Some(source) = &raw.dialogue {
         return dialogue(loader, source).map(|dialogue| Answer::Dialogue(dialogue.into()));
     }

@@ -93,6 +93,7 @@ pub struct Test {
     pub needs: Vec<Spanned<String>>,
     pub hidden: bool,
     pub check_memory: bool,
+    pub style: Option<Spanned<UpTo<1>>>,
     pub compare: Option<Compare>,
     pub tolerance: Option<Spanned<Tolerance>>,
     pub grader: Option<Spanned<String>>,

@@ -39,6 +39,8 @@ pub struct Problem {
     pub graders: BTreeMap<Option<String>, Vec<SourceFile>>,
     /// The sources among what contestants download.
     pub attachments: Vec<SourceFile>,
+    /// The package's own settings for formatters.
+    pub style_settings: Vec<SourceFile>,
     /// In package order.
     pub tests: Vec<Test>,
     pub groups: Vec<Group>,
@@ -122,6 +124,8 @@ pub enum Answer {
     Dialogue(Arc<Dialogue>),
     /// Any output will do.
     Any,
+    /// Nothing is run: the sources' style must score at least this.
+    Style(f64),
 }
 
 #[derive(Clone)]

@@ -163,3 +163,19 @@ fn faulty_checks_are_all_reported() {
         finished.has_status(2).prints(part);
     }
 }
+
+#[test]
+#[ignore = "needs rustfmt"]
+fn style_is_a_check_with_points_by_the_packages_rules() {
+    let bench = Bench::new(
+        "[[test]]\nname = \"works\"\noutput = \"\"\npoints = 3\n[[test]]\nname = \"is tidy\"\nstyle = 1\npoints = 1",
+    );
+    let indented = |spaces: &str| format!("fn main() {{\n{spaces}let _ = 1;\n}}\n");
+    bench.judge("four.rs", &indented("    ")).has_verdict("AC");
+    assert_eq!(
+        bench.judge("two.rs", &indented("  ")).has_message("by rustfmt, and needs 1").score(),
+        3.0
+    );
+    bench.write("problem/.rustfmt.toml", "tab_spaces = 2");
+    bench.judge("two.rs", &indented("  ")).has_verdict("AC");
+}

@@ -75,7 +75,7 @@ fn a_wrong_file_name_is_named_and_nothing_else_runs() {
 fn with_no_file_names_given_the_work_is_found_beside_other_things() {
     let bench = Bench::with_test("", "", "1");
     bench.write("problem/submissions/accepted/reference.c", c("puts(\"1\");"));
-    bench.run("check", &["problem"]).has_status(1).prints(":( problem.c");
+    bench.run("check", &["problem"]).has_status(1).prints(":( a source file exists");
     bench.write("mine.c", c("puts(\"1\");"));
     bench.run("check", &["problem"]).has_status(0).prints(":) mine.c exists");
     bench.write("problem.c", c("puts(\"2\");"));

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod own_programs;
 
 mod caps;
 mod faults;

@@ -115,3 +115,21 @@ fn a_close_call_in_company_runs_again_alone() {
         );
     }
 }
+
+#[test]
+fn a_crash_after_asking_for_more_than_the_machine_has_is_out_of_memory() {
+    let source = |then: &str| {
+        format!(
+            "#include <stdlib.h>\nchar *volatile block;\nint main(void) {{ block = malloc((size_t)1 << 60); {then} }}"
+        )
+    };
+    let bench = Bench::with_test("", "", "");
+    bench.judge("uses.c", &source("*block = 1;")).has_verdict("MLE");
+    bench.judge("copes.c", &source("return block != NULL;")).has_verdict("AC");
+}
+
+#[test]
+fn a_program_may_lift_its_own_stack_limit() {
+    let source = "#include <sys/resource.h>\nint main(void) { struct rlimit stack; getrlimit(RLIMIT_STACK, &stack); return stack.rlim_max < 1 << 30; }";
+    Bench::with_test("", "", "").judge("stack.c", source).has_verdict("AC");
+}

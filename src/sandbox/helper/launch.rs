@@ -91,9 +91,11 @@ impl Launch<'_> {
         process::set_parent_process_death_signal(Some(Signal::KILL))
             .map_err(step("tie the command to its warden"))?;
         for &(resource, value) in &self.resources {
-            let value =
-                Some(process::getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
-            process::setrlimit(resource, Rlimit { current: value, maximum: value })
+            let inherited = process::getrlimit(resource).maximum;
+            let value = Some(inherited.map_or(value, |most| most.min(value)));
+            // Solutions often lift their own stack limit. The memory limit bounds it anyway.
+            let maximum = if resource == Resource::Stack { inherited } else { value };
+            process::setrlimit(resource, Rlimit { current: value, maximum })
                 .map_err(step("set a limit"))?;
         }
         self.rules

@@ -15,7 +15,7 @@ def depth(left):
     return depth(left - 1) + 1 if left else 0
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def remembered(left):
     return remembered(left - 1) + 1 if left else 0
 

@@ -4,7 +4,7 @@
 #[allow(dead_code)] // Its main is never called.
 mod submission;
 
-use submission::{print_winner, vote, Candidate};
+use submission::{Candidate, print_winner, vote};
 
 // The submission may take the candidates as a slice or as a vector, mutable or not.
 #[allow(clippy::unnecessary_mut_passed)]

@@ -1,0 +1,48 @@
+//! Style as a check.
+
+use super::Materials;
+use super::candidate::Candidate;
+use crate::diagnostic::Result;
+use crate::problem::Test;
+use crate::report::{Evidence, Outcome, Verdict};
+use crate::style::{self, Settings};
+use crate::text::{decimal, printable};
+
+const DIFF_LINES: usize = 40;
+
+pub fn judge(
+    materials: &Materials,
+    candidate: &Candidate,
+    test: &Test,
+    least: f64,
+) -> Result<Outcome> {
+    let own: Vec<_> = candidate.own_files().cloned().collect();
+    let settings = Settings::Imposed(&materials.problem.style_settings);
+    let assessment = style::assess(materials.engine, &candidate.language, &own, settings)?;
+    let score = assessment.score();
+    let shown = decimal((score * 100.0).floor() / 100.0, 2);
+    if score >= least {
+        return Ok(Outcome {
+            verdict: Verdict::Accepted,
+            credit: 1.0,
+            message: format!("style scores {shown}"),
+            ..Outcome::default()
+        });
+    }
+    let mut lines =
+        vec![format!("style scores {shown} by {}, and needs {least}", assessment.formatter)];
+    for file in
+        assessment.files.iter().filter(|file| file.failure.is_some() || !file.diff.is_empty())
+    {
+        lines.push(format!("{}:", file.name));
+        lines.extend(file.failure.as_ref().unwrap_or(&file.diff).lines().map(Into::into));
+    }
+    if lines.len() > DIFF_LINES {
+        lines.splice(DIFF_LINES.., ["… `juiz style` shows the rest".into()]);
+    }
+    let evidence = Evidence { hint: test.hint.as_ref().map(printable), ..Evidence::default() };
+    Ok(Outcome {
+        evidence: Some(evidence.into()),
+        ..Outcome::failed(Verdict::WrongAnswer, lines.join("\n"))
+    })
+}
