@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod display;
 mod doctor;
 mod outputs;
 mod record;

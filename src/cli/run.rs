@@ -1,6 +1,7 @@
 //! `juiz run`.
 
 use super::args::RunOptions;
+use super::display::Display;
 use super::outputs::Outputs;
 use super::watch::watch;
 use super::{Status, start_engine};
@@ -13,12 +14,9 @@ use crate::files::{self, Content, caps};
 use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
 use crate::package::{self, Examples};
 use crate::problem::{Answer, Input, Problem, Test, Variant};
-use crate::render::class::{self, Roll, Table};
-use crate::render::style::{FAINT, paint};
-use crate::render::{self, Progress};
-use crate::report::{Event, Report};
+use crate::render::Progress;
+use crate::report::Event;
 use crate::text;
-use serde::Serialize;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::FileTypeExt;
@@ -116,14 +114,7 @@ fn judge_class(
     is_interactive: bool,
     judge: impl FnOnce(&[Submission], &mut (dyn FnMut(Event) + Send)) -> Result<()>,
 ) -> Result<Status> {
-    render::print_error(&class::strays(&class.strays));
-    let mut display = Display {
-        options,
-        is_interactive,
-        roll: Roll::new(class.students.iter().map(|student| student.name.clone()).collect()),
-        table: (class.is_exported || class.students.len() > 1).then(Table::new),
-        outputs: Outputs::open(options, cache)?,
-    };
+    let mut display = Display::open(options, is_interactive, class, cache)?;
     let progress = Progress::start("starting");
     let (mut status, mut printed) = (Status::Success, Ok(()));
     judge(&class.submissions(), &mut |event| {
@@ -140,67 +131,6 @@ fn judge_class(
     printed?;
     display.finish()?;
     Ok(status)
-}
-
-/// Everywhere that reports go.
-struct Display<'a> {
-    options: &'a RunOptions,
-    is_interactive: bool,
-    roll: Roll,
-    /// For a class, in place of each report in full.
-    table: Option<Table>,
-    outputs: Outputs<'a>,
-}
-
-impl Display<'_> {
-    fn add(&mut self, index: usize, report: &Report) -> io::Result<()> {
-        self.roll.add(report);
-        self.outputs.add(&self.roll, index, report)?;
-        match &mut self.table {
-            Some(table) if !self.options.json => {
-                render::print(&table.add(&self.roll, index, report))
-            }
-            table => {
-                let student = table.is_some().then(|| &*self.roll.names[index]);
-                show(report, student, self.is_interactive, self.options)
-            }
-        }
-    }
-
-    fn finish(self) -> Result<()> {
-        if let Some(mut table) = self.table.filter(|_| !self.options.json) {
-            render::print(&table.foot(&self.roll))?;
-        }
-        self.outputs.finish(&self.roll)
-    }
-}
-
-#[derive(Serialize)]
-struct StudentReport<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    student: Option<&'a str>,
-    #[serde(flatten)]
-    report: &'a Report,
-}
-
-fn show(
-    report: &Report,
-    student: Option<&str>,
-    is_interactive: bool,
-    options: &RunOptions,
-) -> io::Result<()> {
-    super::print_obstacle(report);
-    if options.json {
-        return render::print_json(&StudentReport { student, report });
-    }
-    render::print(&render::report::report(report))?;
-    if is_interactive && !options.transcript && report.first_failure().is_some() {
-        render::print(
-            &(paint(FAINT, "Add --transcript to see what the submission and the interactor said.")
-                + "\n"),
-        )?;
-    }
-    Ok(())
 }
 
 fn with_own_test(

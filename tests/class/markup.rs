@@ -103,6 +103,7 @@ fn the_page_has_every_part_and_needs_nothing_else() {
             "<td>adds two</td><td class=\"share\">1 of 2",
             "<span class=\"good\">- 3</span>",
             "<span class=\"bad\">+ 1</span>",
+            "colspan=\"2\">not judged: cannot unpack it",
             "Read both.",
             "undeclared",
             "class/abel.zip: cannot unpack it",

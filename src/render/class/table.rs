@@ -18,7 +18,6 @@ pub struct Table {
     /// The terminal's, if there is one.
     width: usize,
     layout: Layout,
-    early: Vec<Report>,
     seen: Vec<Mark>,
 }
 
@@ -33,27 +32,10 @@ impl Table {
     pub fn new() -> Self {
         let size = rustix::termios::tcgetwinsize(std::io::stdout()).ok();
         let width = size.map(|size| usize::from(size.ws_col)).filter(|width| *width > 0);
-        Self {
-            width: width.unwrap_or(usize::MAX),
-            layout: Layout::default(),
-            early: Vec::new(),
-            seen: Vec::new(),
-        }
+        Self { width: width.unwrap_or(usize::MAX), layout: Layout::default(), seen: Vec::new() }
     }
 
-    /// The first reports may be of submissions that were not judged. Their rows wait for one that
-    /// shows the columns.
-    pub fn add(&mut self, roll: &Roll, student: usize, report: &Report) -> String {
-        if roll.columns.is_empty() && student + 1 < roll.names.len() {
-            self.early.push(report.clone());
-            return String::new();
-        }
-        let early = std::mem::take(&mut self.early);
-        let reports = early.iter().enumerate().chain([(student, report)]);
-        reports.map(|(student, report)| self.row(roll, student, report)).collect()
-    }
-
-    fn row(&mut self, roll: &Roll, student: usize, report: &Report) -> String {
+    pub fn row(&mut self, roll: &Roll, student: usize, report: &Report) -> String {
         let mut text = String::new();
         if student == 0 {
             self.layout = Layout::of(roll, self.width);

@@ -16,7 +16,7 @@ const END: &str = "</main>\n</body>\n</html>\n";
 
 /// The page for one report.
 pub fn page(report: &Report) -> String {
-    let start = start(&one_line(format!("{} on {}", report.submission, report.problem)));
+    let start = start(&one_line(&report.problem));
     let summary = student::summary(report);
     format!("{start}{summary}{}{}{END}", student::all_checks(report), overview::test_plots(report))
 }

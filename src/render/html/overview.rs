@@ -44,7 +44,10 @@ pub fn row(roll: &Roll, place: usize, report: &Report) -> String {
         Some(error) => format!(
             "<td class=\"why\" colspan=\"{}\">{}</td>",
             roll.columns.len().max(1),
-            escaped(&shorten(&error, 140))
+            escaped(&shorten(
+                &format!("{}{error}", if report.error.is_some() { "not judged: " } else { "" }),
+                120
+            ))
         ),
         None => roll.marks(report).into_iter().enumerate().map(cell).collect(),
     };
@@ -53,7 +56,7 @@ pub fn row(roll: &Roll, place: usize, report: &Report) -> String {
         if report.has_full_marks() { " class=\"full\"" } else { "" },
         escaped(&roll.names[place]),
         report.verdict.map_or(String::new(), |_| text::floored(report.score, 2)),
-        badge(report),
+        report.verdict.map_or("<b class=\"bad\">!</b>".into(), |_| badge(report)),
     )
 }
 
@@ -96,9 +99,9 @@ fn failures<'a>(roll: &Roll, columns: impl Iterator<Item = (usize, &'a Column)>)
 }
 
 fn class_plots(roll: &Roll) -> String {
-    let bars = |value: &dyn Fn(usize) -> Option<f64>| {
+    let bars = |is_marked: fn(Verdict) -> bool, value: &dyn Fn(usize) -> Option<f64>| {
         let bar = |(place, name): (usize, &String)| {
-            let is_good = roll.results[place].has_full_marks;
+            let is_good = !roll.results[place].verdict.is_some_and(is_marked);
             Some(Bar { name: name.clone(), value: value(place)?, is_good })
         };
         let mut bars: Vec<_> = roll.names.iter().enumerate().filter_map(bar).collect();
@@ -106,14 +109,20 @@ fn class_plots(roll: &Roll) -> String {
         bars
     };
     let result = |place: usize| &roll.results[place];
-    let scores = bars(&|place| result(place).is_judged().then_some(result(place).score));
-    let times = bars(&|place| Some(result(place).cpu?.as_secs_f64()));
-    let sizes = bars(&|place| Some(result(place).memory_kib? as f64));
+    let scores = bars(|verdict| verdict.is_failure(), &|place| {
+        result(place).is_judged().then_some(result(place).score)
+    });
+    let times = bars(|verdict| verdict == Verdict::TimeLimit, &|place| {
+        Some(result(place).cpu?.as_secs_f64())
+    });
+    let sizes = bars(|verdict| verdict == Verdict::MemoryLimit, &|place| {
+        Some(result(place).memory_kib? as f64)
+    });
     let axis = "students, lowest first";
     plot::figure("Score", axis, &scores, false, &|score| decimal(score, 1))
         + &plot::figure("CPU time of the slowest check", axis, &times, true, &seconds)
         + &plot::figure("Peak memory", axis, &sizes, true, &kibibytes)
-        + "<p class=\"faint\">Blue bars have full marks, and orange ones do not.</p>\n"
+        + "<p class=\"faint\">Each bar is a student. Orange marks a failed check among the scores, and elsewhere a verdict of going over that limit.</p>\n"
 }
 
 /// For a page about one report.

@@ -57,7 +57,8 @@ pub fn figure(
             if bar.is_good { "" } else { " class=\"short\"" },
             LEFT + step * place as f64,
             TOP + HEIGHT - height,
-            if step > 4.0 { step - 1.0 } else { step },
+            // A lone outlier among hundreds must still be seen.
+            if step > 4.0 { step - 1.0 } else { step.max(2.5) },
             escaped(&bar.name),
             shown(bar.value)
         );

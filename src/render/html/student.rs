@@ -60,6 +60,8 @@ pub fn summary(report: &Report) -> String {
         escaped(&setting.join(", "))
     );
     text.extend(report.error.as_ref().map(|error| format!("<pre>{}</pre>\n", escaped(error))));
+    let missing = report.missing_file.as_ref();
+    text.extend(missing.map(|name| format!("<p><b>{}</b> was not found.</p>\n", escaped(name))));
     text.extend(report.advice.as_ref().map(|advice| format!("<p>{}</p>\n", escaped(advice))));
     if !report.build.ok && !report.build.log.is_empty() {
         text += &format!("<pre>{}</pre>\n", escaped(&report::build_log(report)));
@@ -69,24 +71,30 @@ pub fn summary(report: &Report) -> String {
 
 /// For a page about one report.
 pub fn all_checks(report: &Report) -> String {
-    if report.tests.is_empty() {
-        return String::new();
-    }
-    let line = |(number, test): (usize, &TestReport)| match Mark::of(&test.outcome) {
-        mark if mark.falls_short() => check(&format!("c{number}"), number, test, true),
-        _ => {
-            let warnings = test.outcome.evidence.iter().flat_map(|evidence| &evidence.warnings);
-            let warnings = warnings.map(|text| {
-                format!("<br><small class=\"partly\">Warning: {}</small>", escaped(text))
-            });
-            format!(
-                "<p class=\"check\">{}{}</p>\n",
-                headline(number, test),
-                warnings.collect::<String>()
-            )
+    let (mut failed, mut others) = (String::new(), String::new());
+    for (number, test) in report.tests.iter().enumerate() {
+        match Mark::of(&test.outcome).falls_short() {
+            true => failed += &check(&format!("c{number}"), number, test, true),
+            false => {
+                others += &format!(
+                    "<p class=\"check\">{}{}</p>\n",
+                    headline(number, test),
+                    warnings(test)
+                )
+            }
         }
-    };
-    format!("<h2>Checks</h2>\n{}", report.tests.iter().enumerate().map(line).collect::<String>())
+    }
+    let title = if failed.is_empty() { "Checks" } else { "Other checks" };
+    let parts = [("Failed checks", failed), (title, others)].into_iter();
+    let parts = parts.filter(|(_, body)| !body.is_empty());
+    parts.map(|(title, body)| format!("<h2>{title}</h2>\n{body}")).collect()
+}
+
+fn warnings(test: &TestReport) -> String {
+    let warnings = test.outcome.evidence.iter().flat_map(|evidence| &evidence.warnings);
+    warnings
+        .map(|text| format!("<br><small class=\"partly\">Warning: {}</small>", escaped(text)))
+        .collect()
 }
 
 fn headline(number: usize, test: &TestReport) -> String {

@@ -1,0 +1,98 @@
+//! Sends the reports of `juiz run` to the terminal, and to the files that were asked for.
+
+use super::args::RunOptions;
+use super::outputs::Outputs;
+use crate::cache::Cache;
+use crate::class::Class;
+use crate::diagnostic::Result;
+use crate::render;
+use crate::render::class::{Roll, Table, strays};
+use crate::render::style::{FAINT, paint};
+use crate::report::Report;
+use serde::Serialize;
+use std::io;
+
+pub struct Display<'a> {
+    options: &'a RunOptions,
+    is_interactive: bool,
+    roll: Roll,
+    /// For a class, in place of each report in full.
+    table: Option<Table>,
+    outputs: Outputs<'a>,
+    /// The first reports, if they were not judged. Their rows wait for one that shows the columns.
+    early: Vec<Report>,
+}
+
+impl<'a> Display<'a> {
+    pub fn open(
+        options: &'a RunOptions,
+        is_interactive: bool,
+        class: &Class,
+        cache: &Cache,
+    ) -> Result<Self> {
+        render::print_error(&strays(&class.strays));
+        Ok(Self {
+            options,
+            is_interactive,
+            roll: Roll::new(class.students.iter().map(|student| student.name.clone()).collect()),
+            table: (class.is_exported || class.students.len() > 1).then(Table::new),
+            outputs: Outputs::open(options, cache)?,
+            early: Vec::new(),
+        })
+    }
+
+    pub fn add(&mut self, index: usize, report: &Report) -> io::Result<()> {
+        self.roll.add(report);
+        if self.options.json || self.table.is_none() {
+            let student = self.table.is_some().then(|| &*self.roll.names[index]);
+            show(report, student, self.is_interactive, self.options)?;
+        }
+        if self.roll.columns.is_empty() && index + 1 < self.roll.names.len() {
+            self.early.push(report.clone());
+            return Ok(());
+        }
+        let early = std::mem::take(&mut self.early);
+        for (index, report) in early.iter().enumerate().chain([(index, report)]) {
+            self.outputs.add(&self.roll, index, report)?;
+            if let Some(table) = self.table.as_mut().filter(|_| !self.options.json) {
+                render::print(&table.row(&self.roll, index, report))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if let Some(mut table) = self.table.filter(|_| !self.options.json) {
+            render::print(&table.foot(&self.roll))?;
+        }
+        self.outputs.finish(&self.roll)
+    }
+}
+
+#[derive(Serialize)]
+struct StudentReport<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    student: Option<&'a str>,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+fn show(
+    report: &Report,
+    student: Option<&str>,
+    is_interactive: bool,
+    options: &RunOptions,
+) -> io::Result<()> {
+    super::print_obstacle(report);
+    if options.json {
+        return render::print_json(&StudentReport { student, report });
+    }
+    render::print(&render::report::report(report))?;
+    if is_interactive && !options.transcript && report.first_failure().is_some() {
+        render::print(
+            &(paint(FAINT, "Add --transcript to see what the submission and the interactor said.")
+                + "\n"),
+        )?;
+    }
+    Ok(())
+}
