@@ -83,6 +83,14 @@ fn what_cannot_be_formatted_scores_nothing_and_says_why() {
 }
 
 #[test]
+fn faulty_settings_are_an_error_and_not_a_score() {
+    let bench = Bench::empty();
+    bench.write("rustfmt.toml", "tab_spaces = 'two'\n");
+    let finished = style(&bench, "clean.rs", CLEAN);
+    assert_eq!(finished.has_status(2).prints("mend its settings").prints("tab_spaces").stdout, "");
+}
+
+#[test]
 fn a_file_that_cannot_be_used_stops_no_other() {
     let bench = Bench::empty();
     bench.write("clean.rs", CLEAN);
@@ -128,7 +136,7 @@ fn a_formatter_sees_none_of_the_users_files() {
     with_languages(&bench, &overlay("-"), &["a.c"]).has_status(0);
     let finished =
         with_languages(&bench, &overlay(secret.to_str().unwrap()), &["--isolation", "auto", "a.c"]);
-    finished.has_status(1).prints("cat cannot format it");
+    finished.has_status(2).prints("cat cannot format it");
     assert!(!finished.stdout.contains("private"));
 }
 
@@ -162,6 +170,7 @@ const PYTHON: [&str; 3] = ["a = \"b\"\n", "a = 'b'\n", "# fmt: off\na  = 1\n"];
 #[test]
 #[ignore = "needs ruff"]
 fn ruff() {
+    style(&Bench::empty(), "a.py", "))  ((\n").has_status(1).prints("score 0%");
     check_formatter("a.py", "ruff", ("ruff.toml", "format.quote-style = 'single'\n"), PYTHON);
 }
 
@@ -185,6 +194,7 @@ fn black_stands_in_for_ruff() {
         Finished::of(command.env("PATH", bench.path("bin")).env("HOME", bench.path("bin")))
     };
     run(PYTHON[0]).has_status(0).prints("(black)");
+    run("def (\n").has_status(1).prints("score 0%");
     run(PYTHON[1]).has_status(1).prints("+a = \"b\"");
     bench.write("pyproject.toml", "[tool.black]\nskip-string-normalization = true\n");
     run(PYTHON[1]).has_status(0);
@@ -193,6 +203,7 @@ fn black_stands_in_for_ruff() {
 #[test]
 #[ignore = "needs prettier"]
 fn prettier() {
+    style(&Bench::empty(), "a.js", "))  ((\n").has_status(1).prints("score 0%");
     let sources = ["let a = 1;\n", "let a = 1\n", "// prettier-ignore\nlet a  = 1;\n"];
     check_formatter("a.js", "prettier", (".prettierrc", "semi: false\n"), sources);
 }
@@ -203,4 +214,5 @@ fn gofmt() {
     let bench = Bench::empty();
     style(&bench, "a.go", "package main\n").has_status(0).prints("gofmt");
     style(&bench, "a.go", "package  main\n").has_status(1).prints("+package main");
+    style(&bench, "a.go", "func (\n").has_status(1).prints("score 0%");
 }

@@ -15,7 +15,7 @@ const STYLE_STATUSES: &str = "\
 Exit status:
   0  Every file is clean
   1  The formatter would change a file, or cannot format it
-  2  Bad usage, a file that cannot be read, or a formatter that is not installed";
+  2  Bad usage, a file that cannot be read, or a missing or broken formatter";
 
 /// A competitive-programming judge that needs no set-up
 #[derive(Parser)]

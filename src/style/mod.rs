@@ -4,7 +4,7 @@ mod distance;
 mod sandboxed;
 mod settings;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Engine;
 use crate::files::SourceFile;
 use crate::language::{InstalledFormatter, Language};
@@ -56,7 +56,7 @@ pub fn score(files: &[FileStyle]) -> f64 {
     }
 }
 
-/// Formats each file in a sandbox. An `Error::Input` names the formatter that is missing.
+/// Formats each file in a sandbox. An `Error::Input` names a formatter that is missing or broken.
 pub fn assess(
     engine: &Engine,
     language: &Language,
@@ -97,6 +97,15 @@ fn assess_file(
         true => Err(too_long()),
         false => sandboxed::format(engine, installed, settings, &file.name, &source)?,
     };
+    // If nothing at all can be formatted, the file's author is not at fault.
+    if formatted.is_err()
+        && let Err(log) = sandboxed::format(engine, installed, settings, &file.name, "\n")?
+    {
+        let message = format!("{} fails even on an empty file", installed.formatter.name);
+        let remedy =
+            "mend its settings, which can use no plugin and no other file, or install it anew";
+        return Err(Diagnostic::new(message, remedy).with_log(log).into());
+    }
     let name = text::one_line(&file.name);
     Ok(
         match formatted.and_then(|text| if is_too_long(&text) { Err(too_long()) } else { Ok(text) })
