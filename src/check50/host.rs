@@ -7,7 +7,7 @@ use super::room::{self, Room};
 use super::workshop::Workshop;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::Verdict;
-use crate::sandbox::{Folder, Run, Sandbox, Stdio, View};
+use crate::sandbox::{Activity, Folder, Run, Sandbox, Stdio, View};
 use crate::text;
 use serde_json::json;
 use std::io;
@@ -33,8 +33,7 @@ pub struct Host<'a> {
     /// The room, as sandboxes see it.
     work: String,
     program_view: View,
-    /// Whether it can run another check.
-    pub is_sound: bool,
+    is_sound: bool,
 }
 
 /// One check's programs, and what else is learnt while it runs.
@@ -155,6 +154,12 @@ impl<'a> Host<'a> {
             finding.verdict = blame(Verdict::RunTimeError);
         }
         Ok((finding, usage))
+    }
+
+    /// Whether it can run another check. To be asked once the room is empty: until then, it may
+    /// still be ended for what the last check's programs wrote.
+    pub fn is_fit(&mut self) -> io::Result<bool> {
+        Ok(self.is_sound && self.run.look()? != Activity::Ended)
     }
 
     /// Ends it, after a failure of the judge's own.

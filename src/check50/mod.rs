@@ -22,6 +22,7 @@ mod support;
 mod terminal;
 mod workshop;
 mod yaml;
+mod zipped;
 
 pub use suite::{Lookup, Suite};
 

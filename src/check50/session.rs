@@ -214,10 +214,11 @@ impl Session<'_> {
             self.job.engine.pool.with_station(|station| {
                 let (mut host, checks) = Host::start(&self.workshop, station.sandbox(), &room)?;
                 self.adopt(checks)?;
-                while host.is_sound
-                    && let Some(task) = self.take()
-                {
+                while let Some(task) = self.take() {
                     self.perform(&mut host, &room, task)?;
+                    if !host.is_fit()? {
+                        break;
+                    }
                 }
                 Result::Ok(())
             })??;

@@ -3,6 +3,7 @@
 use super::config::{self, Checks, Config};
 use super::slug::Slug;
 use super::stage::Stage;
+use super::zipped::Zipped;
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::files;
@@ -27,9 +28,10 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// Whether PROBLEM is a suite's folder or a slug. A folder that is also a package is a package.
+    /// Whether PROBLEM is a suite's folder or zip, or a slug. What is also a package is a package.
     pub fn is_named_by(problem: &Path, lookup: Lookup) -> bool {
         match problem.symlink_metadata() {
+            Ok(_) if problem.is_file() => Zipped::open(problem).is_some(),
             Ok(_) => {
                 config::file_in(problem).is_some()
                     && files::entry_named(problem, "problem.toml").is_none()
@@ -39,6 +41,17 @@ impl Suite {
     }
 
     pub fn load(problem: &Path, lookup: Lookup, cache: &Cache) -> Result<Self> {
+        if let Some(zipped) = Zipped::open(problem) {
+            let (top, suites) = zipped.unpack(cache)?;
+            let [inner] = &suites[..] else {
+                let message = format!("it holds {} suites", suites.len());
+                return Err(Diagnostic::new(message, "unpack it, and give the folder of one")
+                    .in_file(problem)
+                    .into());
+            };
+            return Self::read(problem, &top.join(inner), &top, cache)
+                .map_err(|error| error.relocated(&top, problem));
+        }
         let Some(slug) = slug_of(problem).filter(|_| !problem.exists()) else {
             return Self::read(problem, problem, Path::new("/"), cache);
         };

@@ -57,7 +57,7 @@ pub enum Profile {
     Tool,
     /// As `Processes`, and they may trace each other, as a leak checker does.
     Tracing,
-    /// As `Tool`, for any command in a shared folder: `chmod` works there, the stack has its
+    /// As `Tool` and `Tracing`, for a shared folder: `chmod` works there, the stack has its
     /// usual size, and no symbolic link can be made, so none can mislead whoever shares it.
     Shell,
 }

@@ -101,3 +101,22 @@ def takes_flags_of_clang():
     bench.write("work/ask.c", source.replace("string s", "strung s"));
     check(&bench, &["--target", "asks"]).has_status(1).prints("ask.c:5:3: error").prints(":| asks");
 }
+
+#[test]
+#[ignore = "needs Python, and gcc's sanitizers"]
+fn a_sanitizer_finds_a_leak_and_nothing_else() {
+    let bench = suite(
+        r#"
+@check50.check()
+def compiles():
+    check50.c.compile("leak.c", fsanitize="address")
+
+@check50.check(compiles)
+def runs():
+    check50.run("./leak").exit(0, timeout=25)
+    check50.run("./leak now").stdout("5 byte", timeout=25)
+"#,
+    );
+    bench.write("work/leak.c", "#include <stdlib.h>\nvoid *block;\nint main(int argc, char **argv) { for (; argc > 0; argc--) block = malloc(5); }\n");
+    assert_verdicts(&check(&bench, &["--json"]), "AC AC");
+}

@@ -1,6 +1,8 @@
 //! Suites that cannot be used, and suites in several files.
 
 use crate::{assert_verdicts, check, json, suite};
+use std::fs::File;
+use std::io::Write;
 
 #[test]
 fn a_fault_in_the_settings_is_named_with_its_line() {
@@ -68,4 +70,33 @@ def reaches():
     bench.write("texts/one.txt", "first");
     bench.write("private.txt", "");
     assert_verdicts(&check(&bench, &["--json"]), "AC");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_failure_names_the_dependencies_that_are_not_installed() {
+    let bench = suite("@check50.check()\ndef uses_it():\n    check50.run('absent-tool').exit(0)\n");
+    bench.write("suite/.cs50.yml", "check50:\n  dependencies: [cs50, absent-tool>=2]\n");
+    let finished = check(&bench, &["--json"]);
+    assert!(!finished.has_message("pip install absent-tool").message().contains("cs50"));
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_suite_may_be_a_zip() {
+    let bench = suite("");
+    let settings = "check50:\n  checks:\n    greets:\n      - run: echo hi\n        stdout: hi\n";
+    for (folders, status, part) in
+        [(&["hello"][..], 0, ":) greets"), (&["a", "b"], 2, "holds 2 suites")]
+    {
+        let mut archive = zip::ZipWriter::new(File::create(bench.path("suite.zip")).unwrap());
+        for folder in folders {
+            archive
+                .start_file(format!("{folder}/.cs50.yml"), zip::write::SimpleFileOptions::default())
+                .unwrap();
+            archive.write_all(settings.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap();
+        bench.run("check", &["suite.zip", "work"]).has_status(status).prints(part);
+    }
 }

@@ -60,5 +60,7 @@ fn change(path: &Path, mode: u32, work: &Path) -> io::Result<()> {
     if !fs::read_link(&held)?.parent().is_some_and(|folder| folder.starts_with(work)) {
         return Err(rustix::io::Errno::PERM.into());
     }
-    Ok(rustix::fs::chmod(held, Mode::from_raw_mode(mode & 0o777))?)
+    // The warden must still be able to measure what a folder holds.
+    let kept = if fs::metadata(&held)?.is_dir() { 0o500 } else { 0 };
+    Ok(rustix::fs::chmod(held, Mode::from_raw_mode(mode & 0o777 | kept))?)
 }

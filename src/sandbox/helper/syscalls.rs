@@ -161,7 +161,7 @@ pub fn table(profile: Profile, guarded: Guarded) -> BTreeMap<u32, Rule> {
         PR_CAPBSET_READ,
     ];
     set(&[SYS_prctl], when(0, ANY, &harmless, Rule::Allow, Rule::Fail(EINVAL)));
-    if profile == Profile::Tracing {
+    if matches!(profile, Profile::Tracing | Profile::Shell) {
         // Neither level lets a process trace one outside, and a tracer cannot get past the filter.
         let harmless = [&harmless[..], &[PR_SET_PTRACER]].concat();
         set(&[SYS_prctl], when(0, ANY, &harmless, Rule::Allow, Rule::Fail(EINVAL)));

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     Function = Callable[..., Any]
 
+# What the suite's own module is called.
+MAIN = "checks"
 # The names of checks, in the order of their declaration.
 declared: list[str] = []
 # Each check runs the suite's modules afresh, but need not compile them again.
@@ -75,14 +77,14 @@ def hidden(failure_rationale: str) -> Callable[[Function], Function]:
 def import_checks(path: str) -> ModuleType:
     """Loads another suite, which can then be imported by its folder's name."""
     folder = (internal.check_dir / path).resolve()
-    return load(folder.name, folder)
+    module = sys.modules[folder.name] = load(folder.name, folder)
+    return module
 
 
 def load(name: str, folder: Path) -> ModuleType:
     checks = internal.load_config(folder)["checks"]
     module = ModuleType(name)
     if not isinstance(checks, str):
-        sys.modules[name] = module
         for function in map(_yaml_checks.function_for, checks):
             setattr(module, function.__name__, check()(function))
         return module
@@ -94,6 +96,8 @@ def load(name: str, folder: Path) -> ModuleType:
         module.__path__ = module.__spec__.submodule_search_locations = [str(file.parent)]
     if file not in _compiled:
         _compiled[file] = compile(file.read_bytes(), file, "exec", dont_inherit=True)
-    sys.modules[name] = module
+    if name == MAIN:
+        # For relative imports. A folder's name could hide a module that its own checks import.
+        sys.modules[name] = module
     exec(_compiled[file], vars(module))  # noqa: S102
     return module

@@ -14,14 +14,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MODULE_NAME = "checks"
-
 
 def main() -> None:
     _link.connect()
     _prepare(_link.receive())
     try:
-        listed = _listed(vars(_checks.load(MODULE_NAME, internal.check_dir)))
+        listed = _listed(vars(_checks.load(_checks.MAIN, internal.check_dir)))
     except BaseException as error:  # noqa: BLE001
         _link.tell("broken", traceback=_trial.plain(_trial.explanation(error)))
         return
@@ -82,7 +80,7 @@ def _perform(order: Any) -> None:
     def find() -> _checks.Check:
         internal.register.before.clear()
         internal.register.after.clear()
-        check: _checks.Check = vars(_checks.load(MODULE_NAME, internal.check_dir))[order["key"]]
+        check: _checks.Check = vars(_checks.load(_checks.MAIN, internal.check_dir))[order["key"]]
         return check
 
     own_pid = os.getpid()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import signal
 
 from . import _link, _record, internal
@@ -42,6 +43,8 @@ def perform(find: Callable[[], Check], folder: str, state: str | None) -> dict[s
                 "data": getattr(error, "payload", {}),
             },
         }
+    if not passed:
+        details = "\n".join(filter(None, [details, *_absent_dependencies()]))
     log = _record.lines
     result = {
         "passed": passed,
@@ -81,6 +84,27 @@ def _call(check: Check, folder: str, state: object) -> object:
     for hook in internal.register.after:
         hook()
     return returned
+
+
+def _absent_dependencies() -> list[str]:
+    """check50 would have installed these, so a failure may not be the student's."""
+    listed = internal.load_config(internal.check_dir)["dependencies"]
+    names = [match[1] for line in listed if (match := re.match(r"([\w.-]+)($|[ <>=!~;\[])", line))]
+    return [
+        f"the suite depends on {name}, which is not installed: python3 -m pip install {name}"
+        for name in names
+        if name != "cs50" and not _is_installed(name)
+    ]
+
+
+def _is_installed(name: str) -> bool:
+    from importlib import metadata
+
+    try:
+        metadata.distribution(name)
+    except metadata.PackageNotFoundError:
+        return False
+    return True
 
 
 def note_student_code() -> None:

@@ -1,0 +1,53 @@
+//! A suite that comes as a zip.
+
+use super::config::FILE_NAMES;
+use crate::cache::Cache;
+use crate::diagnostic::Result;
+use crate::files::{self, Archive, caps};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Unpacking leaves hidden files out, so the settings go by another name meanwhile.
+const DISGUISE: &str = "juiz-settings-of-check50";
+
+pub struct Zipped {
+    archive: Archive,
+    entries: Vec<(usize, String)>,
+    /// The folders that hold settings, each with a final slash, and the outermost first.
+    suites: Vec<String>,
+}
+
+impl Zipped {
+    /// Nothing unless it is a sound zip with a suite, and with no package.
+    pub fn open(path: &Path) -> Option<Self> {
+        let archive = files::is_zip(&path.to_string_lossy())
+            .then(|| Archive::open(path, caps::PACKAGE).ok())??;
+        let (mut entries, mut suites) = (archive.names().ok()?, Vec::new());
+        for (_, name) in &mut entries {
+            let (folder, own) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+            if ["problem.toml", "problem.yaml"].contains(&own.to_lowercase().as_str()) {
+                return None;
+            }
+            if FILE_NAMES.contains(&own) {
+                suites.push(folder.to_owned());
+                *name = format!("{folder}{DISGUISE}");
+            }
+        }
+        suites.sort_by_key(|folder| folder.matches('/').count());
+        (!suites.is_empty()).then_some(Self { archive, entries, suites })
+    }
+
+    /// The folder that it was unpacked to, and the outermost suites in it.
+    pub fn unpack(mut self, cache: &Cache) -> Result<(PathBuf, Vec<String>)> {
+        let top = cache.scratch_folder()?;
+        self.archive.extract(&self.entries, caps::PACKAGE, &top)?;
+        for folder in self.suites.iter().map(|folder| top.join(folder)) {
+            if folder.canonicalize().is_ok_and(|real| real.starts_with(&top)) {
+                fs::rename(folder.join(DISGUISE), folder.join(FILE_NAMES[0]))?;
+            }
+        }
+        let depth = self.suites[0].matches('/').count();
+        self.suites.retain(|folder| folder.matches('/').count() == depth);
+        Ok((top, self.suites))
+    }
+}
