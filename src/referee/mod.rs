@@ -96,10 +96,18 @@ impl Trial<'_> {
         if outcome.verdict.is_failure() || self.wants_transcript {
             let shows_stderr = outcome.verdict != Verdict::RunTimeError
                 && !matches!(self.test.answer, Answer::Dialogue(_));
-            let difference =
+            let mut difference =
                 findings.difference.filter(|_| outcome.verdict == Verdict::WrongAnswer);
             let ignores_spacing = self.test.comparison != Comparison::Exact
                 && !matches!(self.test.answer, Answer::Dialogue(_));
+            // A final newline that does not count must not show as a difference.
+            let sides =
+                difference.iter_mut().flat_map(|both| [&mut both.expected, &mut both.actual]);
+            for side in
+                sides.filter(|side| ignores_spacing && !side.is_empty() && !side.ends_with('\n'))
+            {
+                side.push('\n');
+            }
             outcome.evidence = Some(Box::new(Evidence {
                 args: self
                     .test
