@@ -38,12 +38,11 @@ pub struct CheckOptions {
 }
 
 pub fn check(options: CheckOptions) -> Result<Status> {
+    let (inputs, output) =
+        ([&*options.problem, &options.folder], options.output.output_file.as_deref());
+    super::outputs::Outputs::check(output.as_slice(), &inputs)?;
     match options.watch {
-        true => super::watch::watch(
-            &[&options.problem, &options.folder],
-            options.output.output_file.as_deref().as_slice(),
-            || check_once(&options),
-        ),
+        true => super::watch::watch(&inputs, output.as_slice(), || check_once(&options)),
         false => check_once(&options),
     }
 }

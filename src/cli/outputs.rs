@@ -27,17 +27,18 @@ impl<'a> Outputs<'a> {
     }
 
     /// Refuses a path that cannot or must not be written, and leaves each as it was.
-    pub fn check(options: &RunOptions) -> Result<()> {
-        let paths = Self::paths(options);
+    pub fn check(paths: &[&Path], inputs: &[&Path]) -> Result<()> {
         if paths.is_empty() {
             return Ok(());
         }
         let (languages, mut faults) = (Languages::load()?, Faults::default());
-        let inputs: Vec<_> = options.inputs().into_iter().map(files::resolved).collect();
+        let inputs: Vec<_> = inputs.iter().map(|path| files::resolved(path)).collect();
         for (place, path) in paths.iter().enumerate() {
             let (real, name) = (files::resolved(path), path.to_string_lossy());
             // As when the file's name is forgotten, in `--csv class/*`.
-            let is_work = languages.know(&name) || is_zip(&name) || path.ends_with("problem.toml");
+            let is_work = languages.know(&name)
+                || is_zip(&name)
+                || ["problem.toml", ".cs50.yml"].iter().any(|spec| path.ends_with(spec));
             let fault = if path.is_file() && (is_work || inputs.contains(&real)) {
                 Diagnostic::new(
                     "a report would overwrite this file",

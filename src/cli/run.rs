@@ -23,7 +23,7 @@ use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
 pub fn run(options: RunOptions) -> Result<Status> {
-    Outputs::check(&options)?;
+    Outputs::check(&Outputs::paths(&options), &options.inputs())?;
     if !options.watch {
         return run_once(&options);
     }

@@ -107,17 +107,14 @@ fn missing(pattern: &str, sources: &Sources, problem: &Problem, languages: &Lang
                 .all()
                 .filter(|language| language.is_among(&problem.languages) && !language.by_request)
                 .collect();
-            if let Some(own) =
-                taken.iter().find(|language| nearest.is_some_and(|name| language.is_source(name)))
-            {
+            if let Some(own) = taken.iter().find(|language| {
+                nearest.is_some_and(|name| language.is_source(name.trim_end_matches(".txt")))
+            }) {
                 taken = vec![own];
             }
-            taken
-                .iter()
-                .map(|language| format!("{stem}.{}", language.extensions[0]))
-                .take(3)
-                .collect::<Vec<_>>()
-                .join(" or ")
+            let names: Vec<_> =
+                taken.iter().map(|language| format!("{stem}.{}", language.extensions[0])).collect();
+            if names.len() <= 3 { names.join(" or ") } else { pattern.into() }
         }
         None => pattern.into(),
     };

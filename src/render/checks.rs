@@ -5,16 +5,13 @@ use super::{failure, indent, report};
 use crate::report::{Outcome, Report, TestReport, Verdict};
 use crate::text::{count, decimal, one_line, printable};
 
-/// Later failures show only their message and advice: the first ones are where to start.
-const MAX_DETAILED: usize = 8;
-
 pub fn checks(report: &Report, shows_logs: bool) -> String {
     let mut text = paint(BOLD, format!("Results for {}", one_line(&report.problem))) + "\n";
     text += &preliminaries(report);
-    let mut failures = 0;
-    for test in &report.tests {
-        failures += usize::from(test.outcome.verdict.is_failure());
-        text += &check(report, test, failures <= MAX_DETAILED);
+    // A suite's own check for a missing file has just been answered.
+    let answered = report.missing_file.as_ref().map(|missing| format!("{missing} exists"));
+    for test in report.tests.iter().filter(|test| Some(&test.name) != answered.as_ref()) {
+        text += &check(report, test);
         let log =
             test.outcome.evidence.iter().filter(|_| shows_logs).flat_map(|evidence| &evidence.log);
         text.extend(log.map(|line| indent(&paint(FAINT, line), 4)));
@@ -86,7 +83,7 @@ fn preliminaries(report: &Report) -> String {
     text
 }
 
-fn check(report: &Report, test: &TestReport, is_detailed: bool) -> String {
+fn check(report: &Report, test: &TestReport) -> String {
     let outcome = &test.outcome;
     let mut details = match outcome.verdict {
         Verdict::Accepted => part_credit(report, outcome) + &warnings_of(outcome, ""),
@@ -100,11 +97,7 @@ fn check(report: &Report, test: &TestReport, is_detailed: bool) -> String {
         _ => printable(&outcome.message) + "\n",
     };
     if let Some(evidence) = &outcome.evidence {
-        details += &if is_detailed {
-            failure::sections(evidence, failure::side_by_side)
-        } else {
-            failure::guidance(evidence)
-        };
+        details += &failure::sections(evidence, failure::side_by_side);
     }
     face(outcome.verdict, &test.name) + &indent(&details, 4)
 }

@@ -37,7 +37,7 @@ pub fn sections(evidence: &Evidence, show: fn(&Difference) -> (&'static str, Str
 }
 
 /// The slip that the judge recognised, and the package's hint.
-pub fn guidance(evidence: &Evidence) -> String {
+fn guidance(evidence: &Evidence) -> String {
     let advice = evidence.advice.iter().map(|advice| paint(PARTLY, advice) + "\n");
     advice
         .chain(

@@ -136,3 +136,24 @@ fn messages_for_judges_are_not_for_students() {
     assert!(!bench.check("a.c", &c("")).prints("too low").stdout.contains("it is 7"));
     bench.run("run", &["problem", "work"]).prints("it is 7");
 }
+
+#[test]
+fn results_never_overwrite_the_work_or_the_package() {
+    let (bench, source) = (Bench::new(GREETING), greeter("Name: ", "Hello, %s\\n"));
+    let work = bench.write("work/hello.c", &source);
+    for path in ["work/hello.c", "problem/problem.toml"] {
+        bench
+            .run("check", &["problem", "work", "--output-file", path])
+            .has_status(2)
+            .prints("would overwrite");
+    }
+    assert_eq!(std::fs::read_to_string(work).unwrap(), source);
+    bench.run("check", &["problem", "work", "--output-file", "work/results.txt"]).has_status(0);
+}
+
+#[test]
+fn every_failure_shows_its_difference() {
+    let bench = Bench::new("");
+    (0..12).for_each(|number| bench.add_test(&format!("secret/{number}"), "", "right"));
+    assert_eq!(bench.check("a.c", &c("")).stdout.matches("expected: right").count(), 12);
+}

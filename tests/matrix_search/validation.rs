@@ -42,7 +42,11 @@ fn a_faulty_input_is_not_the_submissions_fault() {
     for (input, _) in FAULTY {
         let file = scratch.write("input.txt", input);
         let output = juiz_run(&submission("partial/corner_walk.c"), Some(&file));
-        assert_eq!(output.status.code(), Some(3), "{input}: {output:?}");
+        assert_eq!(output.status.code(), Some(2), "{input}: {output:?}");
         assert!(String::from_utf8_lossy(&output.stdout).contains("bad input"), "{output:?}");
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains("validator refuses"),
+            "{output:?}"
+        );
     }
 }

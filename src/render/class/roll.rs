@@ -158,9 +158,14 @@ pub fn first_error(report: &Report) -> Option<String> {
             .unwrap_or(error);
         return Some(one_line(error.lines().next().unwrap_or_default()));
     }
+    if report.missing_file.is_some() {
+        return report.build.log.lines().next().map(one_line);
+    }
     let is_unrun = report.tests.iter().all(|test| test.outcome.verdict == Verdict::Skipped);
     (is_unrun && !report.build.ok).then(|| {
-        let is_error = |line: &&str| line.contains("error") || line.contains("Error");
+        // A linker gives the cause first, and says "error" only when it gives up.
+        let signs = ["error", "Error", "undefined reference", "multiple definition"];
+        let is_error = |line: &&str| signs.iter().any(|sign| line.contains(sign));
         let line = report.build.log.lines().find(is_error);
         line.map_or("does not compile".into(), |line| one_line(line.trim()))
     })
