@@ -1,10 +1,10 @@
 //! A terminal as check50 sets one up: the system's defaults, less the echo.
 
+use crate::referee::open_pair;
 use crate::referee::waiting::Source;
 use rustix::event::PollFlags;
 use rustix::io::Errno;
-use rustix::pty::{self, OpenptFlags};
-use rustix::termios::{self, LocalModes, OptionalActions, Winsize};
+use rustix::termios::LocalModes;
 use std::collections::VecDeque;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -25,20 +25,7 @@ pub struct Terminal {
 impl Terminal {
     /// The terminal, and the device that the program gets.
     pub fn open() -> io::Result<(Self, OwnedFd)> {
-        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let master = pty::openpt(flags).map_err(|error| {
-            io::Error::other(format!("cannot open a terminal (is /dev/pts mounted?): {error}"))
-        })?;
-        pty::unlockpt(&master)?;
-        let device = pty::ioctl_tiocgptpeer(&master, flags)?;
-        let mut settings = termios::tcgetattr(&device)?;
-        settings.local_modes.remove(LocalModes::ECHO);
-        termios::tcsetattr(&device, OptionalActions::Now, &settings)?;
-        termios::tcsetwinsize(
-            &device,
-            Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 },
-        )?;
-        rustix::io::ioctl_fionbio(&master, true)?;
+        let (master, device) = open_pair(|settings| settings.local_modes.remove(LocalModes::ECHO))?;
         Ok((
             Self {
                 master,

@@ -19,6 +19,7 @@ mod work_files;
 pub use batch::capture;
 pub use recording::{Recording, record};
 pub use settle::describe_ending;
+pub use terminal::open_pair;
 pub use work_files::lay_out;
 
 use crate::build::{Allowance, Program};

@@ -25,28 +25,33 @@ pub struct Terminal {
     pub total_bytes: u64,
 }
 
+/// A pseudo-terminal's master, which never blocks, and its device, with the system's settings adjusted.
+pub fn open_pair(adjust: impl FnOnce(&mut termios::Termios)) -> io::Result<(OwnedFd, OwnedFd)> {
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let master = pty::openpt(flags).map_err(|error| {
+        io::Error::other(format!("cannot open a terminal (is /dev/pts mounted?): {error}"))
+    })?;
+    pty::unlockpt(&master)?;
+    let device = pty::ioctl_tiocgptpeer(&master, flags)?;
+    let mut settings = termios::tcgetattr(&device)?;
+    adjust(&mut settings);
+    termios::tcsetattr(&device, OptionalActions::Now, &settings)?;
+    termios::tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
+    rustix::io::ioctl_fionbio(&master, true)?;
+    Ok((master, device))
+}
+
 impl Terminal {
     /// The terminal, and the device that the program gets. That must stay open for the whole run.
     pub fn open() -> io::Result<(Self, OwnedFd)> {
-        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let master = pty::openpt(flags).map_err(|error| {
-            io::Error::other(format!("cannot open a terminal (is /dev/pts mounted?): {error}"))
-        })?;
-        pty::unlockpt(&master)?;
-        let device = pty::ioctl_tiocgptpeer(&master, flags)?;
         // Whole lines, and otherwise bytes as they are: no echo, no editing keys, no signals.
-        let mut settings = termios::tcgetattr(&device)?;
-        settings.local_modes = LocalModes::ICANON;
-        settings.input_modes = InputModes::IUTF8;
-        settings.output_modes = OutputModes::empty();
-        settings.special_codes[SpecialCodeIndex::VERASE] = 0;
-        settings.special_codes[SpecialCodeIndex::VKILL] = 0;
-        termios::tcsetattr(&device, OptionalActions::Now, &settings)?;
-        termios::tcsetwinsize(
-            &device,
-            Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 },
-        )?;
-        rustix::io::ioctl_fionbio(&master, true)?;
+        let (master, device) = open_pair(|settings| {
+            settings.local_modes = LocalModes::ICANON;
+            settings.input_modes = InputModes::IUTF8;
+            settings.output_modes = OutputModes::empty();
+            settings.special_codes[SpecialCodeIndex::VERASE] = 0;
+            settings.special_codes[SpecialCodeIndex::VKILL] = 0;
+        })?;
         Ok((
             Self { master, screen: Vec::new(), keys: Vec::new(), echo: Vec::new(), total_bytes: 0 },
             device,

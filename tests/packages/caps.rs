@@ -75,3 +75,15 @@ fn a_flood_of_errors_is_cut_short_and_says_so() {
     let keys: String = (0..150).map(|number| format!("key{number} = 1\n")).collect();
     refused(&sum_bench(&keys), "problem").prints("the rest was not checked");
 }
+
+#[test]
+fn a_zip_of_too_many_entries_is_refused_unopened() {
+    let bench = sum_bench("");
+    let names: Vec<_> = (0..=20_000).map(|number| format!("{number}.c")).collect();
+    write_zip(
+        &bench,
+        "many.zip",
+        &names.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>(),
+    );
+    bench.run("run", &["problem", "many.zip"]).has_status(2).prints("over the limit of 20000");
+}

@@ -182,3 +182,26 @@ fn faults_in_zips_are_named_by_the_zip() {
     bench.write("p.zip", "not a zip");
     refused(&bench, "p.zip").prints("cannot unpack it");
 }
+
+#[test]
+fn programs_that_cannot_serve_are_refused() {
+    check(
+        &["graders/one/grader.c"],
+        &[
+            fine("languages = ['c', 'rust']"),
+            fine("[[test]]"),
+            fine("name = 'a'"),
+            fine("output = ''"),
+            ("grader = 'one'", "nothing for Rust", "graders/one/grader.rs"),
+        ],
+    );
+    let bench = Bench::with_test("submissions = '../elsewhere'", "", "");
+    bench
+        .run("verify", &["problem"])
+        .has_status(2)
+        .prints("problem.toml:2:")
+        .prints("no such folder");
+    bench.write("problem/checker.c", "");
+    bench.write("problem/interactor.c", "");
+    refused(&bench, "problem").prints("this checker would never run");
+}
