@@ -23,7 +23,7 @@ pub enum Parents {
 }
 
 /// The leaf that the judge moved itself into, and the process that undoes that if it is killed.
-static MOVED_INTO: Mutex<Option<(PathBuf, Option<Child>)>> = Mutex::new(None);
+static MOVED_INTO: Mutex<Option<(PathBuf, Child)>> = Mutex::new(None);
 /// How long the helpers of a killed judge, which share that leaf, are given to end.
 const WIND_DOWN_TIME: Duration = Duration::from_secs(10);
 
@@ -97,28 +97,25 @@ fn delegate(group: &Path) -> Option<()> {
         return None;
     }
     let leaf = group.join(format!("juiz-{pid}"));
-    fs::create_dir(&leaf).ok()?;
-    let moved = fs::write(leaf.join("cgroup.procs"), "0");
-    // Started from within the leaf, since no process may stay behind.
-    let janitor = moved.and_then(|()| start_janitor(&leaf)).ok();
-    let is_ready = janitor.is_some();
-    *MOVED_INTO.lock().ok()? = Some((leaf, janitor));
-    if is_ready && fs::write(group.join("cgroup.subtree_control"), "+memory +pids").is_ok() {
-        return Some(());
-    }
-    restore();
-    None
+    // The janitor comes first, so that there is no moment at which a kill leaves the leaf behind.
+    let janitor = start_janitor(&leaf).ok()?;
+    let members = [janitor.id().to_string(), pid];
+    *MOVED_INTO.lock().ok()? = Some((leaf.clone(), janitor));
+    fs::create_dir(&leaf)
+        .and_then(|()| members.iter().try_for_each(|pid| fs::write(leaf.join("cgroup.procs"), pid)))
+        .and_then(|()| fs::write(group.join("cgroup.subtree_control"), "+memory +pids"))
+        .map_err(|_| restore())
+        .ok()
 }
 
 /// Undoes [`delegate`], as far as it got.
 pub fn restore() {
-    let Some((leaf, janitor)) = MOVED_INTO.lock().ok().and_then(|mut moved| moved.take()) else {
+    let Some((leaf, mut janitor)) = MOVED_INTO.lock().ok().and_then(|mut moved| moved.take())
+    else {
         return;
     };
-    if let Some(mut janitor) = janitor {
-        let _ = janitor.kill();
-        let _ = janitor.wait();
-    }
+    let _ = janitor.kill();
+    let _ = janitor.wait();
     step_out_of(&leaf);
 }
 
@@ -141,8 +138,10 @@ fn start_janitor(leaf: &Path) -> io::Result<Child> {
 pub fn restore_after_judge(leaf: &Path) {
     let _ = io::copy(&mut io::stdin(), &mut io::sink());
     let own = std::process::id().to_string();
-    let has_company =
-        || fs::read_to_string(leaf.join("cgroup.procs")).is_ok_and(|all| all.trim() != own);
+    let has_company = || {
+        fs::read_to_string(leaf.join("cgroup.procs"))
+            .is_ok_and(|all| all.lines().any(|pid| pid != own))
+    };
     retry_while(WIND_DOWN_TIME, has_company);
     step_out_of(leaf);
 }
