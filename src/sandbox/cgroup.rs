@@ -114,9 +114,10 @@ pub fn restore() {
     else {
         return;
     };
-    let _ = janitor.kill();
-    let _ = janitor.wait();
     step_out_of(&leaf);
+    // That ends its input. It is left to finish, in case the judge is killed just now.
+    let _ = janitor.wait();
+    remove_group(&leaf);
 }
 
 fn start_janitor(leaf: &Path) -> io::Result<Child> {
@@ -144,12 +145,12 @@ pub fn restore_after_judge(leaf: &Path) {
     };
     retry_while(WIND_DOWN_TIME, has_company);
     step_out_of(leaf);
+    remove_group(leaf);
 }
 
 fn step_out_of(leaf: &Path) {
     let _ = fs::write(leaf.with_file_name("cgroup.subtree_control"), "-memory -pids");
     let _ = fs::write(leaf.with_file_name("cgroup.procs"), "0");
-    remove_group(leaf);
 }
 
 /// A process that has ended can count as a member for a moment longer.
