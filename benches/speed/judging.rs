@@ -234,7 +234,7 @@ fn cpu_limit() {
     );
     let error = |test: &serde_json::Value| {
         (test["cpu_ms"].as_f64().unwrap()
-            - test["difference"]["actual"].as_str().unwrap().parse::<f64>().unwrap())
+            - test["difference"]["actual"].as_str().unwrap().trim().parse::<f64>().unwrap())
         .abs()
     };
     let errors: Vec<_> = tests("timed.c", TIMED).iter().map(error).collect();
