@@ -5,7 +5,7 @@ use crate::files::{self, Content, Tree, caps};
 use crate::language::{Languages, Values};
 use crate::package::{self, Examples};
 use crate::problem::dialogue::Dialogue;
-use crate::problem::{Comparison, Problem};
+use crate::problem::{Comparison, Problem, Spacing, Tokens, Tolerance};
 use crate::referee::compare::compare;
 use crate::referee::passage::Matcher;
 use crate::toml_file::TomlFile;
@@ -99,13 +99,20 @@ pub fn comparators(data: &[u8]) {
         let mismatch = compare(comparison, &mut &*answer, &mut &*output).unwrap();
         mismatch.inspect(|mismatch| assert!(!mismatch.message.contains('\x1b'))).is_none()
     };
-    let [exact, lines, tokens, near] = [
+    let [exact, lines, tokens, _, spaced, near] = [
         Comparison::Exact,
         Comparison::UnorderedLines,
-        Comparison::Tokens { tolerance: None },
-        Comparison::Tokens { tolerance: Some(1e-3) },
+        Comparison::default(),
+        Comparison::Tokens(Tokens {
+            tolerance: Some(Tolerance::both(1e-3)),
+            ignores_case: true,
+            spacing: Spacing::Lines,
+        }),
+        Comparison::Tokens(Tokens { spacing: Spacing::Exact, ..Tokens::default() }),
+        Comparison::Tokens(Tokens { tolerance: Some(Tolerance::both(1e-3)), ..Tokens::default() }),
     ]
     .map(accepts);
+    assert!(!spaced || tokens);
     assert!(!exact || (lines && tokens));
     assert!(!tokens || near);
 }

@@ -31,5 +31,6 @@ mod score;
 mod style;
 mod text;
 mod toml_file;
+mod yaml_file;
 
 pub use cli::main;

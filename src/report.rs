@@ -69,6 +69,9 @@ pub struct Outcome {
     /// From 0 to 1.
     #[serde(serialize_with = "number")]
     pub credit: f64,
+    /// The score that the jury gave it, where that has no bound.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
+    pub points: Option<f64>,
     pub message: String,
     #[serde(flatten)]
     pub evidence: Option<Box<Evidence>>,
@@ -84,7 +87,12 @@ impl Outcome {
         let message = if self.verdict.is_failure() { "this check is hidden" } else { "" };
         let evidence =
             hint.map(|hint| Box::new(Evidence { hint: Some(hint), ..Evidence::default() }));
-        Self { credit: self.credit, evidence, ..Self::failed(self.verdict, message) }
+        Self {
+            credit: self.credit,
+            points: self.points,
+            evidence,
+            ..Self::failed(self.verdict, message)
+        }
     }
 
     pub fn failed(verdict: Verdict, message: impl Into<String>) -> Self {
@@ -195,6 +203,11 @@ pub struct Report {
     pub score: f64,
     #[serde(serialize_with = "number")]
     pub max_score: f64,
+    /// The verdict by the package's own grading, which may forgive failed tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub graded_verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lower_is_better: bool,
     /// What the tests' measures count.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub measure_name: Option<String>,
@@ -222,13 +235,18 @@ impl Report {
     }
 
     pub fn has_full_marks(&self) -> bool {
-        self.verdict == Some(Verdict::Accepted) && self.score >= self.max_score
+        self.verdict == Some(Verdict::Accepted) && is_full(self.score, self.max_score)
     }
 
     pub fn has_judge_error(&self) -> bool {
         self.verdict == Some(Verdict::JudgeError)
             || self.tests.iter().any(|test| test.outcome.verdict == Verdict::JudgeError)
     }
+}
+
+/// Where a score has no bound, which an infinite `most` says, none falls short.
+pub fn is_full(score: f64, most: f64) -> bool {
+    score >= most || most.is_infinite()
 }
 
 /// What happens while submissions are judged. Each is known by its place in the batch.

@@ -74,6 +74,7 @@ fn share(group: &Group, outcomes: &[Outcome]) -> f64 {
     let total_weight: f64 = credits().map(|(_, weight)| weight).sum();
     match group.scoring {
         Scoring::All => worst.floor(),
+        Scoring::Product => credits().map(|(credit, _)| credit).product(),
         Scoring::Each if total_weight > 0.0 => {
             credits().map(|(credit, weight)| credit * weight).sum::<f64>() / total_weight
         }
@@ -150,7 +151,7 @@ impl<'a> Outlook<'a> {
         self.has_failed |= failed;
         for &(group, _) in &self.holders[test] {
             let zeroes = match self.groups[group].scoring {
-                Scoring::Worst => outcome.credit == 0.0,
+                Scoring::Worst | Scoring::Product => outcome.credit == 0.0,
                 Scoring::All => outcome.credit < 1.0,
                 Scoring::Each => false,
             };

@@ -12,7 +12,9 @@ use std::os::fd::AsFd;
 /// The tests whose inputs the validator refuses, each with its reason.
 pub fn invalid_inputs(materials: &Materials) -> Result<Vec<(String, String)>> {
     let (engine, problem) = (materials.engine, materials.problem);
-    let Some(sources) = &problem.validator else { return Ok(Vec::new()) };
+    let Some(sources) = problem.validators.first().map(|tool| &tool.sources) else {
+        return Ok(Vec::new());
+    };
     let built = engine.map(1 + materials.warm_ups(), |index| match index {
         0 => build_for_package(engine, sources).map(Some),
         _ => materials.warm_up(index - 1).map(|()| None),

@@ -1,7 +1,7 @@
 //! What `.cs50.yml` says about check50.
 
-use super::yaml::{Document, Node, Value};
 use crate::diagnostic::{Diagnostic, Faults, Result, suggest};
+use crate::yaml_file::{Document, Node, Value};
 use crate::{files, text};
 use serde::Serialize;
 use std::path::{Path, PathBuf};

@@ -21,7 +21,6 @@ mod suite;
 mod support;
 mod terminal;
 mod workshop;
-mod yaml;
 mod zipped;
 
 pub use suite::{Lookup, Suite};

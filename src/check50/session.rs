@@ -114,6 +114,8 @@ impl Job<'_> {
             obstacle: None,
             score,
             max_score,
+            graded_verdict: None,
+            lower_is_better: false,
             measure_name: None,
             files: Vec::new(),
             missing_file: None,

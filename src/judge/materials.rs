@@ -89,14 +89,18 @@ impl<'a> Materials<'a> {
     }
 
     pub fn checker(&self) -> Result<Option<Arc<Program>>> {
-        self.problem.checker.as_ref().map(|sources| self.built(&self.checker, sources)).transpose()
+        self.problem
+            .checker
+            .as_ref()
+            .map(|tool| self.built(&self.checker, &tool.sources))
+            .transpose()
     }
 
     pub fn interactor(&self) -> Result<Option<Arc<Program>>> {
         self.problem
             .interactor
             .as_ref()
-            .map(|sources| self.built(&self.interactor, sources))
+            .map(|tool| self.built(&self.interactor, &tool.sources))
             .transpose()
     }
 

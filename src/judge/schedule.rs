@@ -304,6 +304,8 @@ impl<'a, 'e> Schedule<'a, 'e> {
             score: tally.score,
             max_score: tally.max_score,
             measure_name: problem.measure.as_ref().map(|measure| measure.name.clone()),
+            graded_verdict: None,
+            lower_is_better: false,
             files: Vec::new(),
             missing_file: None,
             advice: None,

@@ -1,14 +1,7 @@
 //! Loads a package, from private raw structs to a [`Problem`].
 
-mod checks;
-mod examples;
-mod groups;
-mod inline;
 mod native;
-mod programs;
-mod raw;
-mod test_files;
-mod units;
+mod sources;
 
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Result};
@@ -22,7 +15,21 @@ use std::path::{Path, PathBuf};
 #[cfg(any(fuzzing, test))]
 pub use native::load as load_folder;
 
-const SPEC: &str = "problem.toml";
+struct Format {
+    name: &'static str,
+    /// The file that marks such a package, if one does.
+    spec: Option<&'static str>,
+    recognises: fn(&Path) -> bool,
+    load: fn(&Path, Examples, &Languages) -> Result<Problem>,
+}
+
+/// A folder has the first format that recognises it.
+const FORMATS: &[Format] = &[Format {
+    name: "juiz",
+    spec: Some(native::SPEC),
+    recognises: |folder| files::entry_named(folder, native::SPEC).is_some(),
+    load: native::load,
+}];
 
 /// Whether a package's example submissions are wanted. A fault among them stops no other job.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,12 +47,12 @@ pub fn load(
     languages: &Languages,
     cache: &Cache,
 ) -> Result<Problem> {
-    let path =
-        if path.ends_with(SPEC) && path.is_file() { &path.with_file_name(".") } else { path };
+    let is_spec = FORMATS.iter().filter_map(|format| format.spec).any(|spec| path.ends_with(spec));
+    let path = if is_spec && path.is_file() { &path.with_file_name(".") } else { path };
     let real = path.canonicalize().map_err(|error| Diagnostic::unreadable(path, &error))?;
     let unpacked = files::unpacked(path, caps::PACKAGE, cache)?;
     let folder = unpacked.as_deref().unwrap_or(path);
-    if !is_package(folder) {
+    let Some(format) = format_of(folder) else {
         let remedy = match folder.is_dir() {
             true => "add a problem.toml with `title = \"...\"`, or give the problem's own folder",
             false => "give the problem's folder or zip first, and the submission after it",
@@ -53,17 +60,28 @@ pub fn load(
         return Err(Diagnostic::new("it is not a package: it has no problem.toml", remedy)
             .in_file(path)
             .into());
-    }
+    };
     let name = if unpacked.is_some() { real.file_stem() } else { real.file_name() };
-    let mut problem =
-        native::load(folder, examples, languages).map_err(|error| error.relocated(folder, path))?;
+    let mut problem = (format.load)(folder, examples, languages)
+        .map_err(|error| error.relocated(folder, path))?;
     problem.name = name.unwrap_or_default().to_string_lossy().into();
-    problem.folders.push(real);
+    problem.folders.insert(0, real);
+    problem.root = folder.into();
+    if problem.format.is_empty() {
+        problem.format = format.name;
+    }
+    if problem.title.trim().is_empty() {
+        problem.title = problem.name.clone();
+    }
     Ok(problem)
 }
 
+fn format_of(folder: &Path) -> Option<&'static Format> {
+    FORMATS.iter().find(|format| (format.recognises)(folder))
+}
+
 fn is_package(folder: &Path) -> bool {
-    files::entry_named(folder, SPEC).is_some()
+    format_of(folder).is_some()
 }
 
 /// The packages at a path: itself, or those in it.

@@ -28,7 +28,7 @@ pub fn compare(
     answer.skip(crate::text::BYTE_ORDER_MARK)?;
     let is_utf16 = matches!(answer.peek(2)?, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
     let mut mismatch = match comparison {
-        Comparison::Tokens { tolerance } => tokens::compare(&mut answer, &mut output, tolerance),
+        Comparison::Tokens(rules) => tokens::compare(&mut answer, &mut output, rules),
         Comparison::Exact => exact::compare(&mut answer, &mut output),
         Comparison::UnorderedLines => unordered::compare(&mut answer, &mut output),
     }?;

@@ -1,6 +1,7 @@
 //! Holds the streaming comparators against models that have both texts in memory.
 
 use super::{Comparison, compare};
+use crate::problem::{Spacing, Tokens, Tolerance};
 use crate::property::seeded;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -76,7 +77,28 @@ proptest! {
         };
         let (answer, output) = (tokens(&case.answer), tokens(&case.output));
         let is_right = answer.len() == output.len() && answer.iter().zip(&output).all(agree);
-        prop_assert_eq!(case.message(Comparison::Tokens { tolerance }).is_none(), is_right);
+        let rules = Tokens { tolerance: tolerance.map(Tolerance::both), ..Tokens::default() };
+        prop_assert_eq!(case.message(Comparison::Tokens(rules)).is_none(), is_right);
+    }
+
+    #[test]
+    fn spacing_by_lines_agrees_with_splitting_each_line(case in cases()) {
+        let [answer, output] = [&case.answer, &case.output].map(|text| {
+            text.trim_ascii_end().split(|byte| *byte == b'\n').map(tokens).collect::<Vec<_>>()
+        });
+        let rules = Tokens { spacing: Spacing::Lines, ..Tokens::default() };
+        prop_assert_eq!(case.message(Comparison::Tokens(rules)).is_none(), answer == output);
+    }
+
+    #[test]
+    fn exact_spacing_forgives_only_case(mut case in cases(), ignores_case: bool) {
+        if ignores_case {
+            case.output.make_ascii_uppercase();
+        }
+        let is_right = case.answer == case.output
+            || (ignores_case && case.answer.eq_ignore_ascii_case(&case.output));
+        let rules = Tokens { spacing: Spacing::Exact, ignores_case, tolerance: None };
+        prop_assert_eq!(case.message(Comparison::Tokens(rules)).is_none(), is_right);
     }
 
     #[test]

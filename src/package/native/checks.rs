@@ -1,6 +1,6 @@
 //! The keys of a `[[test]]` that a course's checks use: files, needs, and exit statuses.
 
-use super::native::Loader;
+use super::Loader;
 use super::raw::{self, FileContents};
 use crate::diagnostic::suggest;
 use crate::files::{Content, SourceFile};

@@ -1,7 +1,7 @@
 //! Puts tests in package order, and into groups with points.
 
-use super::native::{Draft, Loader};
 use super::raw::{self, Spec};
+use super::{Draft, Loader};
 use crate::diagnostic::suggest;
 use crate::files::caps;
 use crate::problem::{DEFAULT_POINTS, Group, Scoring};

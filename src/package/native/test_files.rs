@@ -1,6 +1,6 @@
 //! Pairs the inputs and answers in `tests/`.
 
-use super::native::{Draft, Loader};
+use super::{Draft, Loader};
 use crate::files::{Content, caps, split_extension};
 use crate::problem::{Answer, Input, Test};
 use crate::text::{self, natural_order};

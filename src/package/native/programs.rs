@@ -1,15 +1,17 @@
 //! Finds a package's own code: checker, interactor, validator, generators and graders.
 
-use super::native::Loader;
-use crate::diagnostic::Result;
+use super::Loader;
+
 use crate::files::{SourceFile, Sources, split_extension};
+use crate::problem::{Protocol, Tool};
 
 pub fn load(loader: &mut Loader) {
-    loader.problem.checker = by_role(loader, "checker");
-    loader.problem.interactor = by_role(loader, "interactor");
-    loader.problem.validator = by_role(loader, "validator");
+    let tool = |sources| Tool::new(sources, Protocol::Kattis);
+    loader.problem.checker = by_role(loader, "checker").map(tool);
+    loader.problem.interactor = by_role(loader, "interactor").map(tool);
+    loader.problem.validators = by_role(loader, "validator").map(tool).into_iter().collect();
     if let (Some(checker), Some(_)) = (&loader.problem.checker, &loader.problem.interactor) {
-        let name = checker.origin.file_name().unwrap_or_default().to_owned();
+        let name = checker.sources.origin.file_name().unwrap_or_default().to_owned();
         loader.file_fault(
             name,
             "the interactor decides each test, so this checker would never run",
@@ -70,26 +72,11 @@ fn by_role(loader: &mut Loader, role: &str) -> Option<Sources> {
     None
 }
 
-/// A folder of sources, or one source with the headers beside it.
 pub fn program(loader: &mut Loader, folder: &str, name: &str) -> Option<Sources> {
-    let (tree, languages) = (loader.tree, loader.languages);
-    let read = || -> Result<Sources> {
-        let path = format!("{folder}{name}");
-        let sources = if tree.file(&path).is_some() {
-            let is_header = |other: &str| {
-                !other.contains('/') && languages.know(other) && !languages.is_source(other)
-            };
-            let mut sources =
-                Sources::in_tree(tree, folder, &|other| other == name || is_header(other))?;
-            if !folder.is_empty() {
-                sources.files.splice(0..0, Sources::in_tree(tree, "", &is_header)?.files);
-            }
-            Sources { origin: tree.root.join(path), ..sources }
-        } else {
-            Sources::in_tree(tree, &format!("{path}/"), &|other| languages.know(other))?
-        };
-        languages.of(&sources, &[])?;
-        Ok(sources)
-    };
-    loader.faults.note(read())
+    loader.faults.note(crate::package::sources::program(
+        loader.tree,
+        loader.languages,
+        folder,
+        name,
+    ))
 }

@@ -1,9 +1,9 @@
 //! Finds a package's example submissions, and what is expected of each.
 
-use super::native::Loader;
+use super::Loader;
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::files::{entry_named, is_litter, split_extension};
-use crate::problem::{Example, Expectation, Marks};
+use crate::problem::{Bound, Example, Expectation, Marks};
 use crate::report::Verdict::{self, *};
 use crate::text::natural_order;
 use crate::toml_file::TomlFile;
@@ -89,11 +89,20 @@ pub fn load(loader: &mut Loader) {
     }
     for (kind, verdicts, marks) in KINDS {
         let expected = Expectation { verdicts: verdicts.into(), marks, ..Expectation::default() };
+        let every_test = (0..loader.problem.tests.len()).collect();
+        let bound = match verdicts {
+            [Accepted] => Some(Bound::Lower(every_test)),
+            [TimeLimit] => Some(Bound::Upper(every_test)),
+            _ => None,
+        };
         let found = programs_in(loader, &folder.join(kind)).into_iter();
         loader.problem.examples.extend(found.map(|(name, path)| Example {
             name: format!("{kind}/{name}"),
             path,
             expected: expected.clone(),
+            bounds: bound.iter().cloned().collect(),
+            language: None,
+            entry: None,
         }));
     }
     let reference = &loader.problem.reference;

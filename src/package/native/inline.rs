@@ -1,7 +1,7 @@
 //! Turns `[[test]]` entries into tests.
 
-use super::native::{Draft, Loader};
 use super::raw::{self, Spec};
+use super::{Draft, Loader};
 use super::{checks, programs};
 use crate::diagnostic::suggest;
 use crate::files::{Content, caps, split_extension};
@@ -44,6 +44,9 @@ pub fn load(loader: &mut Loader, spec: &Spec, drafts: &mut Vec<Draft>) {
             },
             curve: loader.curve(&raw.best, &raw.tiers),
             hint: raw.hint.clone(),
+            marking: crate::problem::Marking::OutOf(100.0),
+            checker_args: Vec::new(),
+            validator_args: Vec::new(),
             input_files: checks::files(loader, &raw.input_files),
             output_files: checks::files(loader, &raw.output_files),
             needs: Vec::new(),

@@ -1,16 +1,28 @@
 //! The `problem.toml` format: its settings, and the order in which the rest is read.
 
-use super::raw::{self, Compare, Spec};
-use super::{Examples, SPEC, checks, examples, groups, inline, programs, test_files};
+mod checks;
+mod examples;
+mod groups;
+mod inline;
+mod programs;
+mod raw;
+mod test_files;
+mod units;
+
+use super::Examples;
 use crate::diagnostic::{Diagnostic, Faults, Result};
 use crate::files::{self, Tree, caps};
 use crate::language::Languages;
-use crate::problem::{Comparison, Curve, Factors, Goal, Limits, Measure, Problem, Test};
+use crate::problem::{
+    Comparison, Curve, Factors, Goal, Limits, Measure, Problem, Test, Tokens, Tolerance,
+};
 use crate::toml_file::{Parsed, TomlFile};
+use raw::{Compare, Spec};
 use std::ops::Range;
 use std::path::Path;
 use toml::Spanned;
 
+pub const SPEC: &str = "problem.toml";
 const MIN_MEMORY_BYTES: u64 = 4 << 20;
 
 /// A package that is being read.
@@ -221,8 +233,11 @@ impl Loader<'_> {
             (Some(Compare::UnorderedLines), _) => Comparison::UnorderedLines,
         };
         match (comparison, tolerance) {
-            (Comparison::Tokens { .. }, Some(tolerance)) => {
-                return Comparison::Tokens { tolerance: Some(tolerance.get_ref().0) };
+            (Comparison::Tokens(tokens), Some(tolerance)) => {
+                return Comparison::Tokens(Tokens {
+                    tolerance: Some(Tolerance::both(tolerance.get_ref().0)),
+                    ..tokens
+                });
             }
             (_, Some(tolerance)) => self.fault(
                 tolerance.span(),
