@@ -1,5 +1,9 @@
 //! A YAML document as a tree that keeps tags and places.
 
+mod setting;
+
+pub use setting::Setting;
+
 use crate::diagnostic::{Diagnostic, Result};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -110,6 +114,11 @@ impl Node {
     /// A key's value, unless that is null.
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.entry(key).filter(|value| value.as_python().is_none_or(|text| text != "None"))
+    }
+
+    fn is_null(&self) -> bool {
+        matches!(&self.value, Value::Scalar { text, is_quoted: false }
+            if ["", "~", "null", "Null", "NULL"].contains(&text.as_str()))
     }
 
     pub fn entry(&self, key: &str) -> Option<&Self> {

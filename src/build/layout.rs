@@ -1,7 +1,7 @@
 //! Decides which files a build sees, under which names, and where the program starts.
 
-use super::jvm;
-use crate::diagnostic::{Diagnostic, Result};
+use super::start::{main_file, named, outline};
+use crate::diagnostic::Result;
 use crate::files::{SourceFile, Sources, split_extension};
 use crate::language::{Language, OUT, Preparation, SUPPORT};
 use std::collections::BTreeMap;
@@ -9,36 +9,50 @@ use std::sync::Arc;
 
 pub type Files = BTreeMap<String, Arc<[u8]>>;
 
-/// Stems that mark a program's main file.
-const MAIN_STEMS: [&str; 5] = ["main", "__main__", "index", "solution", "submission"];
+/// What a package adds to a submission, and says of it.
+#[derive(Default)]
+pub struct Additions<'a> {
+    pub graders: &'a [&'a SourceFile],
+    /// The stem that a grader knows the submission's main file by, if that is not `submission`.
+    pub submission_name: Option<&'a str>,
+    /// Copied over the submitted files, which keep their names. What is no code is data.
+    pub includes: &'a [SourceFile],
+    /// The file, or the class, that the program starts in.
+    pub entry: Option<&'a str>,
+}
 
+#[derive(Default)]
 pub struct Layout {
     pub files: Files,
+    /// Those of the files that runs find in their work folder.
+    pub data: Vec<String>,
+    /// Whether a run starts by linking the program's files into its work folder.
+    pub links_files: bool,
     /// The files to compile.
     pub sources: Vec<String>,
     /// The file, or the class, that the program starts in.
     pub main: String,
     /// The submission's own main file, and what its author called it.
     pub submission: String,
-    submitted_name: String,
+    pub(super) submitted_name: String,
 }
 
 impl Layout {
     pub fn arrange(
         language: &Language,
         submitted: &Sources,
-        graders: &[&SourceFile],
+        additions: &Additions,
     ) -> Result<Self> {
+        let is_ours = |name: &str| [OUT, SUPPORT].iter().any(|folder| name.starts_with(folder));
         let graders: Vec<_> =
-            graders.iter().copied().filter(|file| language.uses(&file.name)).collect();
-        let grader = graders.iter().rfind(|file| {
-            language.is_source(&file.name)
-                && split_extension(&file.name).0.eq_ignore_ascii_case("grader")
-        });
-        let is_reserved = |name: &str| {
-            [OUT, SUPPORT].iter().any(|folder| name.starts_with(folder))
-                || graders.iter().any(|file| file.name == name)
-        };
+            additions.graders.iter().copied().filter(|file| language.uses(&file.name)).collect();
+        let (includes, data): (Vec<_>, Vec<_>) = (additions.includes.iter())
+            .filter(|file| !is_ours(&file.name))
+            .partition(|file| language.uses(&file.name));
+        let grader = named(language, &graders, &["grader", "stub"]);
+        let driver = grader.or_else(|| named(language, &includes, &["__main__", "main"]));
+        let is_reserved =
+            |name: &str| is_ours(name) || graders.iter().any(|file| file.name == name);
         let own: Vec<_> = match &submitted.files[..] {
             [only] => vec![only],
             files => files
@@ -51,40 +65,58 @@ impl Layout {
             .copied()
             .filter(|file| own.len() == 1 || language.is_source(&file.name))
             .collect();
-        let main = main_file(language, &candidates, &submitted.origin)?;
+        let chosen = |file: &&SourceFile| Some(file.name.as_str()) == additions.entry;
+        let driver = includes.iter().copied().find(chosen).or(driver);
+        let entry_class = additions.entry.filter(|entry| {
+            language.jvm_classes && !language.is_source(entry) && !entry.starts_with(['-', '@'])
+        });
+        let main = match candidates.iter().copied().find(chosen) {
+            Some(main) => main,
+            None => {
+                let starts_elsewhere =
+                    entry_class.is_some() || driver.is_some() && grader.is_none();
+                main_file(language, &candidates, &submitted.origin, starts_elsewhere)?
+            }
+        };
 
         // A fixed name keeps odd ones off command lines, and lets equal sources share a build.
         // Where other files may refer to the main one, it keeps its own.
         let extension =
             Some(split_extension(&main.name).1).filter(|found| language.extensions.contains(found));
-        let fixed = format!("submission.{}", extension.as_ref().unwrap_or(&language.extensions[0]));
+        let stem = additions.submission_name.filter(|_| grader.is_some()).unwrap_or("submission");
+        let fixed = format!("{stem}.{}", extension.as_ref().unwrap_or(&language.extensions[0]));
+        let keeps_name = !includes.is_empty() && extension.is_some();
         let is_renamed = !language.jvm_classes
             && (grader.is_some()
-                || candidates.len() == 1 && (own.len() == 1 || !main.name.contains('/')));
+                || !keeps_name
+                    && candidates.len() == 1
+                    && (own.len() == 1 || !main.name.contains('/')));
         let submission =
             if is_renamed { fixed } else { staged_name(language, main, own.len() == 1) };
-        let mut files = Files::new();
-        for file in own.iter().chain(&graders).filter(|file| !std::ptr::eq(**file, main)) {
+        let mut files: Files =
+            data.iter().map(|file| (file.name.clone(), file.contents.clone())).collect();
+        let added = || graders.iter().chain(&includes);
+        for file in own.iter().chain(added()).filter(|file| !std::ptr::eq(**file, main)) {
             files.insert(staged_name(language, file, false), staged_contents(language, file));
         }
         // The jury's files win over submitted ones.
         files.entry(submission.clone()).or_insert(staged_contents(language, main));
 
-        let is_included =
-            graders.iter().any(|file| file.contains(&format!("#include \"{submission}\"")));
+        let is_included = added().any(|file| file.contains(&format!("#include \"{submission}\"")));
         let is_compiled =
             |name: &&String| language.is_source(name) && !(is_included && **name == submission);
         let sources = files.keys().filter(is_compiled).map(|name| as_argument(name)).collect();
-        let entry = grader.copied().unwrap_or(main);
-        let start = match grader {
-            _ if language.jvm_classes => {
-                outline(entry).runnable.unwrap_or_else(|| split_extension(&submission).0.into())
-            }
-            Some(grader) => staged_name(language, grader, false),
+        let start = match driver {
+            _ if language.jvm_classes => (entry_class.map(Into::into))
+                .or_else(|| outline(driver.unwrap_or(main)).runnable)
+                .unwrap_or_else(|| split_extension(&submission).0.into()),
+            Some(driver) => staged_name(language, driver, false),
             None => as_argument(&submission),
         };
         Ok(Self {
             files,
+            data: data.iter().map(|file| file.name.clone()).collect(),
+            links_files: false,
             sources,
             main: start,
             submission: as_argument(&submission),
@@ -125,61 +157,6 @@ fn starts_by_including(source: &str, header: &str) -> bool {
     [format!("#include<{header}>"), format!("#include\"{header}\"")]
         .iter()
         .any(|include| line.starts_with(include))
-}
-
-fn main_file<'a>(
-    language: &Language,
-    sources: &[&'a SourceFile],
-    origin: &std::path::Path,
-) -> Result<&'a SourceFile> {
-    let is_named_main = |file: &SourceFile| {
-        let stem = split_extension(file.name.rsplit('/').next().unwrap_or_default()).0;
-        MAIN_STEMS.iter().any(|main| main.eq_ignore_ascii_case(stem))
-    };
-    let has_entry = |file: &SourceFile| match &language.entry {
-        _ if language.jvm_classes => outline(file).has_main,
-        entry => entry.as_ref().is_some_and(|entry| file.contains(entry)),
-    };
-    // A file that no other mentions is imported by none.
-    let is_unmentioned = |file: &SourceFile| {
-        let stem = split_extension(file.name.rsplit('/').next().unwrap_or_default()).0;
-        let mentions = |other: &SourceFile| {
-            let is_in_word = |byte: &u8| {
-                byte.is_ascii_alphanumeric() || b"_-".contains(byte) || !byte.is_ascii()
-            };
-            other.contents.split(|byte| !is_in_word(byte)).any(|word| word == stem.as_bytes())
-        };
-        sources.iter().all(|other| other.name == file.name || !mentions(other))
-    };
-    let mut left = sources.to_vec();
-    let mut tests = [&is_named_main as &dyn Fn(&SourceFile) -> bool, &has_entry, &is_unmentioned];
-    if language.keep_sources {
-        // A script needs no entry point, and a module may have one for its own tests.
-        tests.swap(1, 2);
-    }
-    for test in tests {
-        if left.len() > 1 && left.iter().any(|file| test(file)) {
-            left.retain(|file| test(file));
-        }
-    }
-    let starts_by_name =
-        language.build.iter().chain([&language.run]).flatten().any(|word| word.contains("{main}"));
-    let fault = |message, remedy| Err(Diagnostic::new(message, remedy).in_file(origin).into());
-    match left[..] {
-        [] => fault(
-            format!("it has no {} source file", language.name),
-            format!("add a .{} file", language.extensions[0]),
-        ),
-        [first, second, ..] if starts_by_name => fault(
-            format!("the program could start in `{}` or in `{}`", first.name, second.name),
-            format!("name its main file main.{}, or give that file alone", language.extensions[0]),
-        ),
-        [first, ..] => Ok(first),
-    }
-}
-
-fn outline(file: &SourceFile) -> jvm::Outline {
-    jvm::outline(&String::from_utf8_lossy(&file.contents))
 }
 
 /// Compilers go by extension, in lower case, and `javac` also by the public class.

@@ -5,11 +5,15 @@ mod elf;
 mod jvm;
 mod layout;
 mod program;
+mod scripted;
+mod start;
 
 #[cfg(any(fuzzing, test))]
 pub use jvm::outline;
 pub use jvm::tokens;
+pub use layout::Additions;
 pub use program::{Allowance, DISK_BYTES, Program, environment, view_of};
+pub use scripted::{RUN_SCRIPT, is_scripted};
 
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};
@@ -39,8 +43,25 @@ pub fn build(
     sources: &Sources,
     graders: &[&SourceFile],
 ) -> Result<Build> {
+    build_with(engine, language, sources, &Additions { graders, ..Additions::default() })
+}
+
+pub fn build_with(
+    engine: &Engine,
+    language: &Arc<Language>,
+    sources: &Sources,
+    additions: &Additions,
+) -> Result<Build> {
     let toolchain = engine.languages.toolchain(language, &engine.cache)?;
-    let layout = Layout::arrange(language, sources, graders)?;
+    build_layout(engine, language, toolchain, Layout::arrange(language, sources, additions)?)
+}
+
+fn build_layout(
+    engine: &Engine,
+    language: &Arc<Language>,
+    toolchain: Arc<Toolchain>,
+    layout: Layout,
+) -> Result<Build> {
     // A compiler that was not confined may have put anything that it could read into the program.
     let is_confined = engine.pool.isolation() != crate::sandbox::Isolation::None;
     let key = Key::new(if is_confined { "build" } else { "unconfined build" })
@@ -65,8 +86,17 @@ pub fn build(
 
 /// Builds one of a package's own programs. If it does not compile, the package is at fault.
 pub fn build_for_package(engine: &Engine, sources: &Sources) -> Result<Arc<Program>> {
-    let built = build(engine, engine.languages.of(sources, &[])?, sources, &[])?;
-    built.or_fault(&sources.origin)
+    if is_scripted(sources) {
+        return scripted::build(engine, sources);
+    }
+    let language = engine.languages.of(sources, &[])?;
+    let toolchain = engine.languages.toolchain(language, &engine.cache)?;
+    let data: Vec<_> =
+        sources.files.iter().filter(|file| !engine.languages.know(&file.name)).cloned().collect();
+    let additions = Additions { includes: &data, ..Additions::default() };
+    let layout = Layout::arrange(language, sources, &additions)?;
+    let layout = Layout { links_files: !layout.data.is_empty(), ..layout };
+    build_layout(engine, language, toolchain, layout)?.or_fault(&sources.origin)
 }
 
 impl Build {
@@ -119,7 +149,8 @@ fn compile(
             fs::write(entry.join(LOG), &compiler.log)?;
             let program = entry.join(PROGRAM);
             compiler.save(OUT, &program)?;
-            for (name, contents) in files.iter().filter(|_| language.keep_sources) {
+            let is_kept = |name| language.keep_sources || layout.data.contains(name);
+            for (name, contents) in files.iter().filter(|(name, _)| is_kept(name)) {
                 compiler::install(&program, name, &mut &contents[..])?;
             }
             Ok(())

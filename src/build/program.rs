@@ -33,6 +33,8 @@ const TOOLS: [&str; 8] = [
     "/etc/ld.so.conf",
     "/etc/ld.so.conf.d",
 ];
+/// Names that the work folder has already stay as they are.
+const LINK_FILES: &str = r#"ln -s "$0"/* . 2>/dev/null; exec "$@""#;
 const THREADS: u32 = 128;
 /// The most that the JVM accepts.
 const MAX_STACK_BYTES: u64 = 1 << 30;
@@ -111,8 +113,13 @@ impl Program {
         let flags = values.fill_all(&self.toolchain.flags);
         let values = values.list("flags", flags);
         let memory_bytes = memory_bytes + (u64::from(self.language.runtime_memory_mib) << 20);
+        let linker = match self.layout.links_files && processes {
+            true => ["/bin/sh", "-c", LINK_FILES, &self.path].map(String::from).into(),
+            false => Vec::new(),
+        };
         Command {
-            args: [&self.toolchain.locate(values.fill_all(&self.language.run)), args].concat(),
+            args: [&linker, &self.toolchain.locate(values.fill_all(&self.language.run)), args]
+                .concat(),
             env: environment(&self.language, &self.toolchain, &values),
             profile: match processes {
                 _ if self.language.sanitizer => Profile::Tracing,
@@ -122,6 +129,17 @@ impl Program {
             limits: Limits { cpu, wall, memory_bytes, threads: THREADS },
             housekeeping_threads: self.language.housekeeping_threads.clone(),
         }
+    }
+
+    /// The files that a submission must find in its work folder.
+    pub fn data_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let names = self.layout.data.iter().filter(|_| !self.layout.links_files);
+        names.filter_map(|name| Some((name.as_str(), &**self.layout.files.get(name)?)))
+    }
+
+    /// Whether its build made a file of that name.
+    pub(super) fn has_product(&self, name: &str) -> bool {
+        self.folder.join(name).is_file()
     }
 
     /// What it printed, safe to show, with its files under the names that their author knows.

@@ -80,6 +80,28 @@ impl Toolchain {
             .into())
     }
 
+    /// What a script needs in order to call any of these.
+    pub fn joined(parts: &[&Self]) -> Self {
+        let all = |list: fn(&Self) -> &Vec<String>| {
+            let mut joined: Vec<String> = Vec::new();
+            for item in parts.iter().flat_map(|part| list(part)) {
+                if !joined.contains(item) {
+                    joined.push(item.clone());
+                }
+            }
+            joined
+        };
+        Self {
+            places: BTreeMap::new(),
+            version: String::new(),
+            folders: all(|part| &part.folders),
+            build_folders: all(|part| &part.build_folders),
+            path: all(|part| &part.path),
+            flags: Vec::new(),
+            stamp: parts.iter().map(|part| part.stamp.as_str()).collect(),
+        }
+    }
+
     pub fn tool(&self) -> &str {
         self.places.get("tool").map_or("", String::as_str)
     }
