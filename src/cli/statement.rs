@@ -1,0 +1,65 @@
+//! `juiz statement`.
+
+use super::args::EngineOptions;
+use super::{Status, outputs, start_engine};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files;
+use crate::judge::Materials;
+use crate::package::{self, Examples};
+use crate::problem::Problem;
+use crate::{render, statement};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct StatementOptions {
+    /// The package: a folder or a zip
+    problem: PathBuf,
+    /// The statement's language, such as pt [default: the main statement's]
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
+    /// Write the page here [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+pub fn statement(options: StatementOptions) -> Result<Status> {
+    let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
+        package::load(&options.problem, Examples::Skip, languages, cache)
+    })?;
+    engine.hide(&problem.folders);
+    let shown_root = if files::is_zip(&options.problem.to_string_lossy()) {
+        &options.problem
+    } else {
+        &problem.root
+    };
+    let page = statement::render(&Materials::new(&engine, &problem), options.language.as_deref())
+        .map_err(|error| error.relocated(&problem.root, shown_root))?;
+    match &options.output {
+        None => render::print(&page.document())?,
+        Some(path) if holds_other_work(path, &problem) => {
+            let remedy = "name a new file, such as statement.html";
+            let fault = Diagnostic::new("the page would overwrite this file", remedy);
+            return Err(fault.in_file(path).into());
+        }
+        Some(path) => fs::write(path, page.document())
+            .map_err(|error| outputs::unwritable(&error).in_file(path))?,
+    }
+    Ok(Status::Success)
+}
+
+/// A page may replace an earlier one of ours, or any HTML file outside the package.
+fn holds_other_work(path: &Path, problem: &Problem) -> bool {
+    if !fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0) {
+        return false;
+    }
+    let mut start = [0; statement::DOCUMENT_START.len()];
+    let is_ours = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == statement::DOCUMENT_START.as_bytes();
+    let real = files::resolved(path);
+    let is_html = files::split_extension(&real.to_string_lossy()).1 == "html";
+    !is_ours && (!is_html || problem.folders.iter().any(|folder| real.starts_with(folder)))
+}

@@ -1,0 +1,95 @@
+//! What a statement takes from its package: limits, points and constants.
+
+use super::source::Source;
+use super::words::Words;
+use crate::diagnostic::{Faults, suggest};
+use crate::files::caps;
+use crate::problem::{Group, Problem};
+use crate::render::markup::escaped;
+use crate::text;
+use regex::{Captures, Regex};
+use std::sync::LazyLock;
+
+static PLACEHOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\{\{([^{}\n]+)\}\}").expect("the pattern is valid"));
+
+/// Replaces placeholders, leaving every line where it was. Tells whether any gave a group's points.
+pub fn fill_in(source: &mut Source, problem: &Problem, faults: &mut Faults) -> bool {
+    let (mut tells_points, mut added) = (false, 0);
+    let filled = PLACEHOLDER.replace_all(&source.text, |found: &Captures| {
+        let (span, name) = (found.get_match().range(), found[1].trim());
+        let value = match (problem.linking.constants.get(name), name.strip_prefix("points.")) {
+            (Some(constant), _) => constant.replace('\n', " "),
+            (None, Some(wanted)) => {
+                tells_points = true;
+                let group = problem.groups.iter().find(|group| group.name == wanted);
+                group.map(points).unwrap_or_else(|| {
+                    let remedy = suggest(wanted, problem.groups.iter().map(|group| &*group.name));
+                    let message = format!("there is no group `{wanted}`");
+                    faults.push(source.fault(span.clone(), message, remedy));
+                    String::new()
+                })
+            }
+            _ if name == "time_limit" => time_limit(problem),
+            _ if name == "memory_limit" => text::size(problem.limits.memory_bytes),
+            // Double braces are also plain TeX, and plain C.
+            _ => return found[0].to_owned(),
+        };
+        added += value.len() as u64;
+        if added > caps::STATEMENT_BYTES {
+            let message = format!("placeholders add over {}", text::size(caps::STATEMENT_BYTES));
+            faults.push(source.fault(span, message, "use shorter constants"));
+            return String::new();
+        }
+        value
+    });
+    source.text = filled.as_ref().into();
+    tells_points
+}
+
+/// Exact, where a measured time would be rounded.
+fn time_limit(problem: &Problem) -> String {
+    format!("{} s", text::decimal(problem.limits.time.as_secs_f64(), 3))
+}
+
+fn points(group: &Group) -> String {
+    text::decimal(group.points, 2)
+}
+
+pub fn limits(problem: &Problem, words: &Words) -> String {
+    let with_factors = |usual: String, factor: fn(&crate::problem::Factors) -> f64| {
+        let scaled = problem.factors.iter().filter(|(_, factors)| factor(factors) != 1.0);
+        scaled.fold(usual, |all, (id, factors)| format!("{all}; {id} × {}", factor(factors)))
+    };
+    let memory = text::size(problem.limits.memory_bytes);
+    let rows = [
+        (words.time_limit, Some(with_factors(time_limit(problem), |factors| factors.time))),
+        (words.memory_limit, Some(with_factors(memory, |factors| factors.memory))),
+        (words.input, problem.wiring.input_file.clone()),
+        (words.output, problem.wiring.output_file.clone()),
+    ];
+    let row = |(label, value): (&str, Option<String>)| {
+        Some(format!("<div><dt>{label}</dt><dd>{}</dd></div>", escaped(&value?)))
+    };
+    format!("<dl class=\"limits\">{}</dl>\n", rows.into_iter().filter_map(row).collect::<String>())
+}
+
+/// Nothing if there is only one, or if the groups' points are not what decides the score.
+pub fn subtasks(problem: &Problem, words: &Words) -> String {
+    let scored: Vec<_> = problem.groups.iter().filter(|group| group.points > 0.0).collect();
+    if scored.len() < 2 || problem.grading.as_ref().is_some_and(|grading| !grading.is_like_groups) {
+        return String::new();
+    }
+    let has_needs = scored.iter().any(|group| !group.needs.is_empty());
+    let row = |tag: &str, cells: [&str; 3]| {
+        let cells = cells[..2 + usize::from(has_needs)].iter();
+        let cells: String = cells.map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect();
+        format!("<tr>{cells}</tr>\n")
+    };
+    let mut rows = row("th", [words.group, words.points, words.needs]);
+    for group in scored {
+        let needs: Vec<_> = group.needs.iter().map(|need| &*problem.groups[*need].name).collect();
+        rows += &row("td", [&group.name, &points(group), &needs.join(", ")]);
+    }
+    format!("<h2>{}</h2>\n<table>\n{rows}</table>\n", words.subtasks)
+}

@@ -1,0 +1,93 @@
+//! Markdown to HTML that is yet to be sanitised.
+
+use super::maths;
+use super::samples::{self, Samples};
+use super::source::Source;
+use crate::diagnostic::Faults;
+use crate::render::markup::escaped;
+use math_core::MathDisplay;
+use pulldown_cmark::{
+    Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset, html,
+};
+
+/// A first-level heading that opens the statement: its title, in its own language.
+pub struct Heading {
+    pub text: String,
+    pub html: String,
+}
+
+pub fn to_html(
+    source: &Source,
+    samples: &mut Samples,
+    faults: &mut Faults,
+) -> (Option<Heading>, String) {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_MATH;
+    let parsed: Vec<_> =
+        TextMergeWithOffset::new(Parser::new_ext(&source.text, options).into_offset_iter())
+            .collect();
+    let title = title(parsed.iter().map(|(event, _)| event));
+    let mut formulas = maths::Formulas::default();
+    let mut is_in_code = false;
+    let mut events = Vec::with_capacity(parsed.len());
+    for (event, span) in parsed {
+        let mut formula = |latex: &str, display| {
+            let mathml = formulas.convert(latex, display).unwrap_or_else(|flaw| {
+                // In a quote or a list, the lines of a formula are not one piece of the file.
+                let whole = source.find(latex, span.start).filter(|whole| whole.end <= span.end);
+                let place = whole.map_or(span.clone(), |whole| {
+                    whole.start + flaw.span.start..whole.start + flaw.span.end
+                });
+                let remedy = "mend the formula, or write \\$ for a dollar sign";
+                faults.push(source.fault(place, format!("bad maths: {}", flaw.message), remedy));
+                String::new()
+            });
+            Event::InlineHtml(mathml.into())
+        };
+        events.push(match event {
+            Event::InlineMath(latex) => formula(&latex, MathDisplay::Inline),
+            Event::DisplayMath(latex) => formula(&latex, MathDisplay::Block),
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+                is_in_code = !is_in_code;
+                event
+            }
+            Event::Text(text) if !is_in_code && samples::MARK.is_match(&text) => {
+                Event::Html(samples.place(&escaped(&text), span.start, source, faults).into())
+            }
+            Event::Html(raw) => Event::Html(samples.place(&raw, span.start, source, faults).into()),
+            other => other,
+        });
+    }
+    let heading = title.map(|(text, length)| {
+        let inside = events.drain(..length + 2).skip(1).take(length);
+        Heading { text, html: written(inside) }
+    });
+    (heading, written(events.into_iter()))
+}
+
+/// The opening heading's text, and how many events it holds.
+fn title<'a>(mut events: impl Iterator<Item = &'a Event<'a>>) -> Option<(String, usize)> {
+    let Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) = events.next()? else {
+        return None;
+    };
+    let inside = events.take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
+    let pieces: Vec<&str> = inside
+        .map(|event| match event {
+            Event::Text(text) | Event::Code(text) | Event::InlineMath(text) => text,
+            Event::SoftBreak => " ",
+            _ => "",
+        })
+        .collect();
+    Some((pieces.concat(), pieces.len()))
+}
+
+fn written<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let mut written = String::new();
+    html::push_html(&mut written, events);
+    // A column's alignment would be lost with the `style` attribute.
+    written
+        .replace("<th style=\"text-align: ", "<th align=\"")
+        .replace("<td style=\"text-align: ", "<td align=\"")
+}

@@ -1,0 +1,150 @@
+//! Turns a problem's statement into HTML that runs nothing, fetches nothing, and has no inline style.
+
+mod facts;
+mod images;
+mod interaction;
+mod markdown;
+mod maths;
+mod samples;
+mod sanitiser;
+mod source;
+mod words;
+
+use crate::diagnostic::{Diagnostic, Faults, Result};
+use crate::files::Content;
+use crate::judge::Materials;
+use crate::problem::{Markup, Problem, Statement};
+use crate::render::markup::escaped;
+use samples::{Samples, TestData};
+use source::Source;
+use words::Words;
+
+/// Styles nothing outside a [`Page::body`].
+pub const STYLESHEET: &str = include_str!("statement.css");
+
+/// How every [`Page::document`] starts.
+pub const DOCUMENT_START: &str = "<!doctype html>\n<!-- Made by juiz statement. -->\n";
+
+/// Formulas and HTML are parsed by recursion, as deep as their bounded sizes let them nest.
+const STACK_BYTES: usize = 512 << 20;
+
+pub struct Page {
+    /// Plain text.
+    pub title: String,
+    pub language: Option<String>,
+    /// One `<article>`, safe to put in any page. Its images need `img-src data:`.
+    pub body: String,
+}
+
+impl Page {
+    /// The page as a file that needs no other.
+    pub fn document(&self) -> String {
+        let language = self.language.as_ref().map(|code| format!(" lang=\"{}\"", escaped(code)));
+        format!(
+            "{DOCUMENT_START}<html{}>\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <meta name=\"color-scheme\" content=\"light dark\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" \
+             content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\
+             <title>{}</title>\n<style>\n{STYLESHEET}</style>\n<main>\n{}</main>\n</html>\n",
+            language.unwrap_or_default(),
+            escaped(&self.title),
+            self.body
+        )
+    }
+}
+
+/// The statement in that language, or else the main one. Generated samples are made as needed.
+pub fn render(materials: &Materials, language: Option<&str>) -> Result<Page> {
+    let problem = materials.problem;
+    let statement = choose(problem, language)?;
+    on_a_deep_stack(|| compose(problem, statement, &|test| materials.data(test)))
+}
+
+/// Finds the faults of every statement that can be rendered. It runs no program.
+pub fn check(problem: &Problem) -> Result<()> {
+    let no_data = |_| Ok((Content::empty(), Content::empty()));
+    let mut faults = Faults::default();
+    for statement in &problem.presentation.statements {
+        if refused_markup(statement).is_none() {
+            faults.note(on_a_deep_stack(|| compose(problem, statement, &no_data)));
+        }
+    }
+    faults.finish(())
+}
+
+fn on_a_deep_stack(job: impl FnOnce() -> Result<Page> + Send) -> Result<Page> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, job)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn refused_markup(statement: &Statement) -> Option<&'static str> {
+    match statement.markup {
+        Markup::Markdown | Markup::Html => None,
+        Markup::Latex => Some("LaTeX"),
+        Markup::Pdf => Some("PDF"),
+    }
+}
+
+fn choose<'a>(problem: &'a Problem, language: Option<&str>) -> Result<&'a Statement> {
+    // One whose name gives no language is taken to be in English.
+    let code = |statement: &'a Statement| statement.language.as_deref().unwrap_or("en");
+    let all = &problem.presentation.statements;
+    let Some(main) = all.first() else {
+        let fault = Diagnostic::new("the package has no statement", "add a statement.md");
+        return Err(fault.in_file(&problem.root).into());
+    };
+    let wanted = language.unwrap_or(code(main));
+    let fitting = all.iter().filter(|statement| code(statement).eq_ignore_ascii_case(wanted));
+    let best = fitting.min_by_key(|statement| {
+        (refused_markup(statement).is_some(), statement.markup != Markup::Markdown)
+    });
+    let Some(best) = best else {
+        let mut codes: Vec<_> = all.iter().map(code).collect();
+        codes.sort_unstable();
+        codes.dedup();
+        let message = format!("there is no statement in the language `{wanted}`");
+        let remedy = format!("use one of: {}", codes.join(", "));
+        return Err(Diagnostic::new(message, remedy).in_file(&problem.root).into());
+    };
+    let Some(markup) = refused_markup(best) else { return Ok(best) };
+    let message = format!("this statement is in {markup}, which juiz does not render");
+    Err(Diagnostic::new(message, "add one in Markdown beside it").in_file(&best.path).into())
+}
+
+fn compose(problem: &Problem, statement: &Statement, data: TestData) -> Result<Page> {
+    let words = Words::of(statement.language.as_deref());
+    let mut faults = Faults::default();
+    let mut source = Source::read(&statement.path)?;
+    let tells_points = facts::fill_in(&mut source, problem, &mut faults);
+    let mut samples = Samples::of(problem, words, data, &mut faults);
+    let (heading, text) = match statement.markup {
+        Markup::Html => {
+            let html = samples.place(&source.text, 0, &source, &mut faults);
+            (None, maths::in_html(&html))
+        }
+        _ => markdown::to_html(&source, &mut samples, &mut faults),
+    };
+    let mut clean = |html: &str| sanitiser::clean(html, &source, &problem.root, &mut faults);
+    let text = clean(&text);
+    let (title, heading) = match heading {
+        Some(heading) => (heading.text, clean(&heading.html)),
+        None => (problem.title.clone(), escaped(&problem.title)),
+    };
+    // Polygon's pages come with their title, limits and samples.
+    let is_complete =
+        statement.markup == Markup::Html && source.text.contains("class=\"problem-statement\"");
+    let inside = match is_complete {
+        true => text,
+        false => format!(
+            "<h1>{heading}</h1>\n{}{text}\n{}{}",
+            facts::limits(problem, words),
+            if tells_points { String::new() } else { facts::subtasks(problem, words) },
+            samples.rest()
+        ),
+    };
+    let body = format!("<article class=\"statement\">\n{inside}</article>\n");
+    faults.finish(Page { title, language: statement.language.clone(), body })
+}

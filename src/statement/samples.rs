@@ -1,0 +1,123 @@
+//! Shows the samples, each once, where the statement asks for them or else at its end.
+
+use super::interaction;
+use super::source::Source;
+use super::words::Words;
+use crate::diagnostic::{Faults, Result};
+use crate::files::{Content, caps};
+use crate::problem::{Answer, Problem, Sample, Test};
+use crate::render::markup::escaped;
+use crate::text;
+use regex::{Captures, Regex};
+use std::io::Read;
+use std::sync::LazyLock;
+
+pub static MARK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\{\{ *(nextsample|remainingsamples) *\}\}").expect("the pattern is valid")
+});
+
+/// A test's input and answer, by its place in the problem.
+pub type TestData<'a> = &'a dyn Fn(usize) -> Result<(Content, Content)>;
+
+/// Those that are not yet placed, as HTML.
+pub struct Samples(std::vec::IntoIter<String>);
+
+impl Samples {
+    pub fn of(problem: &Problem, words: &Words, data: TestData, faults: &mut Faults) -> Self {
+        let samples = problem.presentation.samples.iter();
+        let shown: Vec<_> =
+            samples.filter(|sample| is_shown(problem, sample)).take(caps::SHOWN_SAMPLES).collect();
+        let section = |(index, sample): (usize, &&Sample)| {
+            let inside = faults.note(inside(problem, sample, words, data)).unwrap_or_default();
+            let number = if shown.len() > 1 { format!(" {}", index + 1) } else { String::new() };
+            format!("<div class=\"sample\"><h2>{}{number}</h2>\n{inside}</div>\n", words.sample)
+        };
+        Self(shown.iter().enumerate().map(section).collect::<Vec<_>>().into_iter())
+    }
+
+    /// Replaces the marks in some HTML, which comes from that offset of the source.
+    pub fn place(&mut self, html: &str, from: usize, source: &Source, faults: &mut Faults) -> String {
+        let mut from = from;
+        let replace = |mark: &Captures| {
+            let span = source.find(&mark[0], from).unwrap_or(from..from);
+            from = span.end;
+            if &mark[1] == "remainingsamples" {
+                return self.rest();
+            }
+            self.0.next().unwrap_or_else(|| {
+                let remedy = "remove this, or add a sample; an interactive one needs its .interaction file";
+                faults.push(source.fault(span, "there is no sample left to show", remedy));
+                String::new()
+            })
+        };
+        MARK.replace_all(html, replace).into()
+    }
+
+    pub fn rest(&mut self) -> String {
+        self.0.by_ref().collect()
+    }
+}
+
+fn is_shown(problem: &Problem, sample: &Sample) -> bool {
+    let Sample::Test(index) = sample else { return true };
+    let test = &problem.tests[*index];
+    // There the files are the jury's: the program neither reads the one nor prints the other.
+    let is_mediated = problem.interactor.is_some() || problem.wiring.passes > 1;
+    !(test.is_hidden || is_mediated || matches!(test.answer, Answer::Style(_)))
+}
+
+fn inside(problem: &Problem, sample: &Sample, words: &Words, data: TestData) -> Result<String> {
+    match sample {
+        Sample::Test(index) => of_test(&problem.tests[*index], data(*index)?, words),
+        Sample::Shown { input, output, .. } => {
+            panes([(words.input, input), (words.output, output)], words)
+        }
+        Sample::Interaction { log: Content::File(path), .. } => {
+            interaction::conversation(&Source::read(path)?, words)
+        }
+        Sample::Interaction { name, log: Content::Text(log) } => {
+            let log = Source { path: name.into(), text: text::normalise(log).into() };
+            interaction::conversation(&log, words)
+        }
+    }
+}
+
+fn of_test(test: &Test, (input, answer): (Content, Content), words: &Words) -> Result<String> {
+    let mut html = String::new();
+    if !test.args.is_empty() {
+        let line = shlex::try_join(test.args.iter().map(String::as_str)).unwrap_or_default();
+        html += &format!("<p>{}: <code>{}</code></p>\n", words.arguments, escaped(&line));
+    }
+    if let Answer::Dialogue(dialogue) = &test.answer {
+        html += &interaction::terminal(dialogue);
+    }
+    let mut all = Vec::new();
+    for (label, stream, files) in
+        [(words.input, &input, &test.input_files), (words.output, &answer, &test.output_files)]
+    {
+        if stream.size()? > 0 {
+            all.push((label, stream));
+        }
+        all.extend(files.iter().map(|(name, content)| (name.as_str(), content)));
+    }
+    Ok(html + &panes(all, words)?)
+}
+
+fn panes<'a>(all: impl IntoIterator<Item = (&'a str, &'a Content)>, words: &Words) -> Result<String> {
+    let mut html = String::from("<div class=\"panes\">");
+    for (label, content) in all {
+        let mut start = Vec::new();
+        content.open()?.take(caps::SHOWN_SAMPLE_BYTES).read_to_end(&mut start)?;
+        let shown = text::decode(&start).unwrap_or_else(|| text::printable(&start));
+        html += &format!(
+            "<div class=\"pane\"><h3>{}</h3><pre><samp>{}</samp></pre>",
+            escaped(label),
+            escaped(&text::normalise(&shown))
+        );
+        if content.size()? > caps::SHOWN_SAMPLE_BYTES {
+            html += &format!("<p>{}</p>", words.cut_short);
+        }
+        html += "</div>";
+    }
+    Ok(html + "</div>")
+}

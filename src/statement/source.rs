@@ -1,0 +1,39 @@
+//! The text of a statement or of an interaction, and faults that point into it.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{self, caps};
+use crate::text;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Source {
+    pub path: PathBuf,
+    pub text: Arc<str>,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = text::decode(&files::read(path, caps::STATEMENT_BYTES)?).ok_or_else(|| {
+            Diagnostic::new("it is neither UTF-8 nor UTF-16", "save it as UTF-8").in_file(path)
+        })?;
+        Ok(Self { path: path.into(), text: text::normalise(&text).into() })
+    }
+
+    pub fn fault(
+        &self,
+        span: Range<usize>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Diagnostic {
+        let excerpt = self.text.get(span.clone()).map(|_| (self.text.clone(), span));
+        Diagnostic { excerpt, ..Diagnostic::new(message, remedy).in_file(&self.path) }
+    }
+
+    /// Where a piece is first written, from that offset on. Escapes may hide it.
+    pub fn find(&self, piece: &str, from: usize) -> Option<Range<usize>> {
+        let start = from + self.text.get(from..)?.find(piece)?;
+        Some(start..start + piece.len())
+    }
+}
