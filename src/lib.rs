@@ -28,6 +28,7 @@ mod render;
 mod report;
 mod sandbox;
 mod score;
+mod statement;
 mod style;
 mod text;
 mod toml_file;

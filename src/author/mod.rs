@@ -1,6 +1,7 @@
 //! What setters do with a package.
 
 mod expectation;
+pub mod scaffold;
 mod validation;
 
 pub use expectation::{Standing, standing};

@@ -38,11 +38,19 @@ pub enum Command {
     Check(super::check::CheckOptions),
     /// Run the reference with what you type, and print that as a check for problem.toml
     Record(super::record::RecordOptions),
+    /// Start a package that passes verify as it is
+    New(super::new::NewOptions),
+    /// Render a problem's statement as one self-contained HTML page
+    Statement(super::statement::StatementOptions),
     /// Show how far sources are from their formatter's output
     #[command(after_help = STYLE_STATUSES)]
     Style(StyleOptions),
     /// Try isolation, accounting and languages on this machine, and say how to mend what is missing
     Doctor(EngineOptions),
+    /// Print a script that completes juiz's commands in a shell
+    Completions(super::reference::CompletionsOptions),
+    /// Print the manual page
+    Man,
 }
 
 #[derive(Args)]

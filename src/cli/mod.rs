@@ -4,9 +4,12 @@ mod args;
 mod check;
 mod display;
 mod doctor;
+mod new;
 mod outputs;
 mod record;
+mod reference;
 mod run;
+mod statement;
 mod style;
 mod suite;
 mod verify;
@@ -61,8 +64,12 @@ pub fn main() -> ExitCode {
         Command::Verify(options) => verify::verify(options),
         Command::Check(options) => check::check(options),
         Command::Record(options) => record::record(options),
+        Command::New(options) => new::new(&options),
+        Command::Statement(options) => statement::statement(options),
         Command::Style(options) => style::style(&options),
         Command::Doctor(options) => doctor::doctor(options),
+        Command::Completions(options) => reference::completions(&options),
+        Command::Man => reference::man(),
     });
     let status = status.unwrap_or_else(|error| Status::of_error(&error));
     clean_up();

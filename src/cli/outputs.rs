@@ -101,7 +101,7 @@ fn try_writing(path: &Path, real: &Path) -> io::Result<()> {
     }
 }
 
-fn unwritable(error: &io::Error) -> Diagnostic {
+pub fn unwritable(error: &io::Error) -> Diagnostic {
     let remedy = match error.kind() {
         io::ErrorKind::NotFound => "make its folder first",
         io::ErrorKind::StorageFull => "make room on the disk",

@@ -12,6 +12,14 @@ pub const TEST_FILE_BYTES: u64 = 2 << 30;
 /// Linux's own limit on one command-line argument.
 pub const ARGUMENT_BYTES: usize = 128 << 10;
 pub const FOLDER_DEPTH: usize = 32;
+/// A statement's text, or an interaction's.
+pub const STATEMENT_BYTES: u64 = 1 << 20;
+/// All images of one statement together.
+pub const STATEMENT_IMAGE_BYTES: u64 = 16 << 20;
+pub const FORMULA_BYTES: usize = 8 << 10;
+pub const SHOWN_SAMPLES: usize = 100;
+/// Of a sample's input or output.
+pub const SHOWN_SAMPLE_BYTES: u64 = 64 << 10;
 
 /// How much a folder, or a zip once unpacked, may hold.
 #[derive(Clone, Copy)]

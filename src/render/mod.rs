@@ -6,7 +6,7 @@ pub mod diagnostic;
 pub mod failure;
 pub mod formatting;
 pub mod html;
-mod markup;
+pub mod markup;
 mod progress;
 pub mod report;
 pub mod style;

@@ -4,6 +4,7 @@ mod checks;
 mod examples;
 mod groups;
 mod inline;
+mod presentation;
 mod programs;
 mod raw;
 mod test_files;
@@ -96,6 +97,7 @@ fn load_parts(
         if examples != Examples::ReferenceOnly {
             groups::arrange(&mut loader, &spec, drafts);
             checks::resolve_needs(&mut loader, &spec);
+            presentation::load(&mut loader, &spec);
         }
         if examples == Examples::Load {
             examples::load(&mut loader);

@@ -1,0 +1,58 @@
+//! The files that a new package of each kind starts with.
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Kind {
+    /// A program reads an input, and its output is compared with the answer
+    Batch,
+    /// A checker decides, as several outputs may be right
+    Checker,
+    /// A program talks to an interactor
+    Interactive,
+    /// Contestants write a function, which a grader calls
+    Function,
+    /// A program prompts a person on a terminal, as in a course's exercises
+    Dialogue,
+}
+
+/// A path in the package, and the contents.
+type File = (&'static str, &'static str);
+
+macro_rules! templates {
+    ($folder:literal: $($name:literal),+) => {
+        &[$(($name, include_str!(concat!("templates/", $folder, "/", $name)))),+]
+    };
+}
+
+/// For problems whose input is a list of numbers.
+const LIST: &[File] = templates!("list":
+    "validator.c", "generators/numbers.c", "tests/sample/1.in", "tests/invalid_input/too-large.in");
+const SUM: &[File] = templates!("batch": "tests/sample/1.ans");
+const BATCH: &[File] = templates!("batch":
+    "problem.toml", "statement.md", "submissions/accepted/reference.c",
+    "submissions/wrong_answer/overflow.c");
+const CHECKER: &[File] = templates!("checker":
+    "problem.toml", "statement.md", "checker.c", "tests/sample/1.ans",
+    "submissions/accepted/reference.c", "submissions/accepted/last.c",
+    "submissions/wrong_answer/from_zero.c");
+const INTERACTIVE: &[File] = templates!("interactive":
+    "problem.toml", "statement.md", "interactor.c", "validator.c", "generators/secret.c",
+    "tests/sample/1.in", "tests/sample/1.interaction", "tests/invalid_input/too-large.in",
+    "submissions/accepted/reference.c", "submissions/wrong_answer/one_by_one.c");
+const FUNCTION: &[File] = templates!("function":
+    "problem.toml", "statement.md", "graders/grader.c", "attachments/sum.c",
+    "submissions/accepted/reference.c", "submissions/wrong_answer/overflow.c");
+const DIALOGUE: &[File] = templates!("dialogue":
+    "problem.toml", "statement.md", "submissions/accepted/reference.c",
+    "submissions/wrong_answer/asks_once.c");
+
+impl Kind {
+    pub(super) fn files(self) -> Vec<File> {
+        match self {
+            Self::Batch => [BATCH, LIST, SUM].concat(),
+            Self::Checker => [CHECKER, LIST].concat(),
+            Self::Interactive => INTERACTIVE.to_vec(),
+            Self::Function => [FUNCTION, LIST, SUM].concat(),
+            Self::Dialogue => DIALOGUE.to_vec(),
+        }
+    }
+}

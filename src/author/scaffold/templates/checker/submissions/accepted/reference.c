@@ -1,0 +1,14 @@
+// The reference: it must earn full marks, and it makes the answers of generated tests.
+#include <stdio.h>
+
+int main(void) {
+    int n, number, largest = 0, position = 0;
+    if (scanf("%d", &n) != 1) return 1;
+    for (int i = 1; i <= n && scanf("%d", &number) == 1; i++) {
+        if (number > largest) {
+            largest = number;
+            position = i;
+        }
+    }
+    printf("%d\n", position);
+}

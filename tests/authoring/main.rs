@@ -1,0 +1,8 @@
+//! What setters do: start a package, render its statement, and prove it sound.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod new;
+mod reference;
+mod statement;
