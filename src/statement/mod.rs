@@ -75,7 +75,8 @@ pub fn check(problem: &Problem) -> Result<()> {
 
 fn on_a_deep_stack(job: impl FnOnce() -> Result<Page> + Send) -> Result<Page> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, job)?;
+        let thread =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, job)?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

@@ -36,7 +36,13 @@ impl Samples {
     }
 
     /// Replaces the marks in some HTML, which comes from that offset of the source.
-    pub fn place(&mut self, html: &str, from: usize, source: &Source, faults: &mut Faults) -> String {
+    pub fn place(
+        &mut self,
+        html: &str,
+        from: usize,
+        source: &Source,
+        faults: &mut Faults,
+    ) -> String {
         let mut from = from;
         let replace = |mark: &Captures| {
             let span = source.find(&mark[0], from).unwrap_or(from..from);
@@ -45,7 +51,8 @@ impl Samples {
                 return self.rest();
             }
             self.0.next().unwrap_or_else(|| {
-                let remedy = "remove this, or add a sample; an interactive one needs its .interaction file";
+                let remedy =
+                    "remove this, or add a sample; an interactive one needs its .interaction file";
                 faults.push(source.fault(span, "there is no sample left to show", remedy));
                 String::new()
             })
@@ -103,7 +110,10 @@ fn of_test(test: &Test, (input, answer): (Content, Content), words: &Words) -> R
     Ok(html + &panes(all, words)?)
 }
 
-fn panes<'a>(all: impl IntoIterator<Item = (&'a str, &'a Content)>, words: &Words) -> Result<String> {
+fn panes<'a>(
+    all: impl IntoIterator<Item = (&'a str, &'a Content)>,
+    words: &Words,
+) -> Result<String> {
     let mut html = String::from("<div class=\"panes\">");
     for (label, content) in all {
         let mut start = Vec::new();

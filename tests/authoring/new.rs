@@ -27,7 +27,10 @@ fn each_kind_verifies_untouched_and_its_next_commands_work() {
             bench.run(&words[0], &words[1..]).has_status(0);
         }
         let page = fs::read_to_string(bench.path("it's new/statement.html")).unwrap();
-        assert!(page.contains("<h1>It&#39;s new</h1>") && page.contains("<h2>Sample</h2>"), "{page}");
+        assert!(
+            page.contains("<h1>It&#39;s new</h1>") && page.contains("<h2>Sample</h2>"),
+            "{page}"
+        );
     }
 }
 

@@ -11,7 +11,8 @@ fn commands() -> Vec<String> {
     let help = printed(&["--help"]);
     let list = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
     let names = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let names: Vec<String> = names.filter(|name| !["", "help"].contains(name)).map(Into::into).collect();
+    let names: Vec<String> =
+        names.filter(|name| !["", "help"].contains(name)).map(Into::into).collect();
     assert!(names.contains(&"statement".into()), "{help}");
     names
 }
@@ -37,7 +38,8 @@ fn bash_completes_and_man_formats() {
     assert_eq!(completed.stdout, "interactive\n", "{completed:?}");
 
     let page = bench.write("juiz.1", printed(&["man"]));
-    let shown = Finished::of(Command::new("man").args(["--warnings", "-E", "ascii", "-l"]).arg(page));
+    let shown =
+        Finished::of(Command::new("man").args(["--warnings", "-E", "ascii", "-l"]).arg(page));
     shown.has_status(0).prints("JUIZ STATEMENT").prints("--transcript").prints("EXIT STATUS");
     assert_eq!(shown.stderr, "");
 }

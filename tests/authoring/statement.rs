@@ -38,7 +38,10 @@ fn fills_in_limits_points_and_samples() {
     bench.add_test("sample/10", "second", "x".repeat(70_000));
     let page = body(&render(&bench));
     assert_in_order(&page, &["<h1>Test</h1>", "1.25 s", "64 MiB", "In 1.25 s and 64 MiB"]);
-    assert_in_order(&page, &["<code>{{nextsample}}</code> {{other}}", "\nfirst &lt;b&gt;\n", "Between"]);
+    assert_in_order(
+        &page,
+        &["<code>{{nextsample}}</code> {{other}}", "\nfirst &lt;b&gt;\n", "Between"],
+    );
     assert_in_order(&page, &["Between", "<td>large</td><td>70</td><td>secret</td>", "second"]);
     assert_in_order(&page, &["second", "Only the start is shown."]);
     assert!(!page.contains("SECRET") && page.matches("first").count() == 1, "{page}");
@@ -86,7 +89,8 @@ fn embeds_images_from_the_package_alone() {
     let bench = with_statement("", "![a](<figures/á b.svg>) <img src='dot.png' width='9'>");
     bench.write("problem/figures/á b.svg", SVG);
     bench.write("problem/dot.png", b"\x89PNG\r\n");
-    let parts = ["src=\"data:image/svg+xml;base64,PHN2Zy", "src=\"data:image/png;base64,iVBORw0K\""];
+    let parts =
+        ["src=\"data:image/svg+xml;base64,PHN2Zy", "src=\"data:image/png;base64,iVBORw0K\""];
     assert_in_order(&body(&render(&bench)), &parts);
 
     let outside = bench.write("outside.svg", SVG);
@@ -109,7 +113,8 @@ fn embeds_images_from_the_package_alone() {
 #[test]
 fn reports_every_fault_with_its_line() {
     let markdown = "Fine $x$.\r\n\r\n$$\r\na +\r\n\\nosuch é\r\n$$\r\n\r\n{{nextsample}}\r\n\r\n{{points.secert}}";
-    let utf16 = format!("\u{feff}{markdown}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let utf16 =
+        format!("\u{feff}{markdown}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let finished = render(&with_statement("", utf16));
     finished.has_status(2).prints("statement.md:5").prints("bad maths").prints("nosuch");
     finished.prints("statement.md:8").prints("no sample left");
@@ -134,7 +139,10 @@ fn an_interactive_sample_is_its_conversation_and_never_its_input() {
     bench.write("problem/tests/sample/2.in", "SECRET-2");
     bench.write("problem/tests/sample/1.interaction", "<3\r\n<a<b\r\n>? 1\r\n---\r\n<again");
     let page = body(&render(&bench));
-    assert_in_order(&page, &["Pass 1", "from-judge", "3\na&lt;b\n", "to-judge", "? 1", "Pass 2", "again"]);
+    assert_in_order(
+        &page,
+        &["Pass 1", "from-judge", "3\na&lt;b\n", "to-judge", "? 1", "Pass 2", "again"],
+    );
     assert!(!page.contains("SECRET"), "{page}");
 
     bench.write("problem/tests/sample/1.interaction", "<3\nwho?\n");
@@ -147,7 +155,10 @@ fn shows_generated_samples_and_dialogues_but_no_hidden_test() {
                 [[test]]\nname = 'talk'\ngroup = 'sample'\nargs = ['a b']\ndialogue = \"N: <<2>>\\nok {{*}}\"\n\
                 [[test]]\nname = 'h'\ngroup = 'sample'\nhidden = true\ninput = 'SECRET'\noutput = ''";
     let bench = with_statement(toml, "Add.");
-    bench.write("problem/generators/pair.c", "#include <stdio.h>\nint main(void) { puts(\"120 3\"); }");
+    bench.write(
+        "problem/generators/pair.c",
+        "#include <stdio.h>\nint main(void) { puts(\"120 3\"); }",
+    );
     bench.write("problem/submissions/accepted/reference.c", A_PLUS_B_IN_C);
     bench.write("problem/tests/sample/h.interaction", "<SECRET");
     let page = body(&render(&bench));
@@ -164,7 +175,10 @@ fn picks_a_language_and_refuses_latex_and_pdf_by_name() {
     }
     let in_language = |code| bench.run("statement", &["problem", "--language", code]);
     render(&bench).has_status(0).prints("From statement.md");
-    in_language("pt").prints("<html lang=\"pt\">").prints("Limite de tempo").prints("From statement.pt.md");
+    in_language("pt")
+        .prints("<html lang=\"pt\">")
+        .prints("Limite de tempo")
+        .prints("From statement.pt.md");
     in_language("de").has_status(2).prints("is in LaTeX");
     in_language("fr").has_status(2).prints("is in PDF");
     in_language("es").has_status(2).prints("use one of: de, en, fr, pt");
@@ -177,7 +191,10 @@ fn the_page_replaces_only_an_earlier_page() {
     for _ in 0..2 {
         assert_eq!(write_to("problem/statement.html").has_status(0).stdout, "");
     }
-    assert_eq!(fs::read_to_string(bench.path("problem/statement.html")).unwrap(), render(&bench).stdout);
+    assert_eq!(
+        fs::read_to_string(bench.path("problem/statement.html")).unwrap(),
+        render(&bench).stdout
+    );
     bench.write("problem/notes.html", "mine");
     for path in ["problem/statement.md", "problem/tests/secret/1.in", "problem/notes.html"] {
         write_to(path).has_status(2).prints("would overwrite");

@@ -10,8 +10,12 @@ use std::collections::BTreeMap;
 const SAMPLE: &str = "sample";
 
 /// Of several statements in one language, the first of these is the source of the others.
-const MARKUPS: [(&str, Markup); 4] =
-    [("md", Markup::Markdown), ("html", Markup::Html), ("tex", Markup::Latex), ("pdf", Markup::Pdf)];
+const MARKUPS: [(&str, Markup); 4] = [
+    ("md", Markup::Markdown),
+    ("html", Markup::Html),
+    ("tex", Markup::Latex),
+    ("pdf", Markup::Pdf),
+];
 
 pub fn load(loader: &mut Loader, spec: &Spec) {
     let tree = loader.tree;
@@ -31,7 +35,8 @@ fn statements(tree: &Tree) -> Vec<Statement> {
     for (rest, path, _) in tree.beneath("statement.").filter(|(rest, ..)| !rest.contains('/')) {
         let (language, extension) =
             rest.rsplit_once('.').map_or((None, rest), |(code, end)| (Some(code.to_owned()), end));
-        if let Some(rank) = MARKUPS.iter().position(|(end, _)| extension.eq_ignore_ascii_case(end)) {
+        if let Some(rank) = MARKUPS.iter().position(|(end, _)| extension.eq_ignore_ascii_case(end))
+        {
             found.push((rank, Statement { language, markup: MARKUPS[rank].1, path: path.into() }));
         }
     }
