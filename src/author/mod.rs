@@ -1,8 +1,8 @@
 //! What setters do with a package.
 
 mod expectation;
+mod inputs;
 pub mod scaffold;
-mod validation;
 
 pub use expectation::{Standing, standing};
-pub use validation::invalid_inputs;
+pub use inputs::invalid_inputs;

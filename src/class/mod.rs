@@ -78,6 +78,7 @@ impl Class {
 
     pub fn submissions(&self) -> Vec<Submission> {
         let submission = |student: &Student| Submission {
+            only: None,
             name: student.origin.to_string_lossy().into(),
             path: student.gathered.as_ref().unwrap_or(&student.origin).clone(),
         };

@@ -2,10 +2,10 @@
 
 use super::args::EngineOptions;
 use super::suite::{OutputOptions, SuiteOptions};
-use super::{Status, start_engine};
+use super::{Status, open_problem};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
-use crate::package::{self, Examples};
+
 use crate::render::Progress;
 use crate::report::{Event, Report};
 use std::path::PathBuf;
@@ -59,13 +59,14 @@ fn judge_folder(options: &CheckOptions) -> Result<Report> {
     if options.suite.applies_to(&options.problem)? {
         return options.suite.check(&options.problem, &options.folder, &options.engine);
     }
-    let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
-        options.language.as_deref().map(|id| languages.get(id)).transpose()?;
-        package::load(&options.problem, Examples::Skip, languages, cache)
-    })?;
-    engine.hide(problem.folders.iter().chain([&options.folder]));
+    let (engine, problem) = open_problem(
+        &options.problem,
+        options.language.as_deref(),
+        &options.engine,
+        [&options.folder],
+    )?;
     let submission =
-        Submission { name: options.folder.to_string_lossy().into(), path: options.folder.clone() };
+        Submission::new(options.folder.to_string_lossy().into(), options.folder.clone());
     let judging = Options {
         runs: if options.all { Runs::All } else { Runs::Unblocked },
         audience: Audience::Student,

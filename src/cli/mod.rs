@@ -18,12 +18,16 @@ mod watch;
 use crate::cache::{self, Cache};
 use crate::diagnostic::{Error, Result};
 use crate::engine::{self, Engine};
+use crate::judge::{self, Measuring};
 use crate::language::Languages;
+use crate::package::{self, Examples};
+use crate::problem::Problem;
 use crate::report::Report;
 use crate::{render, sandbox};
 use args::{Arguments, Command, EngineOptions};
 use clap::Parser;
 use signal_hook::consts::{SIGINT, SIGTERM};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// In rising order of gravity: of several, the highest counts.
@@ -105,6 +109,27 @@ fn clean_up_on_any_exit() -> Result<()> {
         std::process::exit(Status::JudgeFailed as i32);
     }));
     Ok(())
+}
+
+/// Starts the engine on a package that is ready to judge with, and hides it and `secrets` from runs.
+fn open_problem<'p>(
+    path: &Path,
+    language: Option<&str>,
+    options: &EngineOptions,
+    secrets: impl IntoIterator<Item = &'p PathBuf>,
+) -> Result<(Engine, Problem)> {
+    let (mut engine, mut problem) = start_engine(options, |languages, cache| {
+        language.map(|id| languages.get(id)).transpose()?;
+        package::load(path, Examples::Skip, languages, cache)
+    })?;
+    engine.hide(&problem.folders);
+    engine.hide(secrets);
+    let progress =
+        problem.timing.is_derived.then(|| render::Progress::start("measuring the time limit"));
+    let source = judge::settle_time_limit(&engine, &mut problem, Measuring::Once)?;
+    drop(progress);
+    source.inspect(|source| render::print_error(&format!("note: {source}\n")));
+    Ok((engine, problem))
 }
 
 /// Loads something while the first sandbox starts. Its errors come first: they are the user's to mend.

@@ -4,7 +4,7 @@ use super::args::RunOptions;
 use super::display::Display;
 use super::outputs::Outputs;
 use super::watch::watch;
-use super::{Status, start_engine};
+use super::{Status, open_problem};
 use crate::author;
 use crate::cache::Cache;
 use crate::check50;
@@ -12,8 +12,8 @@ use crate::class::{Class, Taken};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Content, caps};
 use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
-use crate::package::{self, Examples};
-use crate::problem::{Answer, Input, Problem, Test, Variant};
+
+use crate::problem::{Answer, Input, Problem};
 use crate::render::Progress;
 use crate::report::Event;
 use crate::text;
@@ -40,22 +40,12 @@ fn run_once(options: &RunOptions) -> Result<Status> {
     if options.suite.applies_to(&options.problem)? {
         return run_suite(options);
     }
-    let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
-        options.language.as_deref().map(|id| languages.get(id)).transpose()?;
-        let problem = package::load(&options.problem, Examples::Skip, languages, cache)?;
-        match &options.input {
-            Some(input) => with_own_test(problem, input, options.answer.as_deref(), cache),
-            None => Ok(problem),
-        }
-    })?;
-    engine.hide(
-        problem
-            .folders
-            .iter()
-            .chain(&options.submissions)
-            .chain(&options.input)
-            .chain(&options.answer),
-    );
+    let secrets = options.submissions.iter().chain(&options.input).chain(&options.answer);
+    let (engine, mut problem) =
+        open_problem(&options.problem, options.language.as_deref(), &options.engine, secrets)?;
+    if let Some(input) = &options.input {
+        problem = with_own_test(problem, input, options.answer.as_deref(), &engine.cache)?;
+    }
     let class =
         Class::gather(&engine, &options.submissions, options.class, &problem.name, Taken::Sources)?;
     let judging = Options {
@@ -139,12 +129,9 @@ fn with_own_test(
     answer: Option<&Path>,
     cache: &Cache,
 ) -> Result<Problem> {
-    let is_unanswered = |test: &Test| matches!(&test.answer, Answer::Given(answer) if answer.size().is_ok_and(|size| size == 0));
-    let has_own_judgement = problem.interactor.is_some()
-        || (problem.checker.is_some() && problem.tests.iter().all(is_unanswered));
     let answer = match answer {
         Some(path) => Answer::Given(given(path, cache)?),
-        None if has_own_judgement => Answer::Given(Content::empty()),
+        None if !problem.needs_answers() => Answer::Given(Content::empty()),
         None if problem.reference.is_some() => Answer::FromReference,
         None => {
             return Err(Diagnostic::new(
@@ -155,14 +142,7 @@ fn with_own_test(
         }
     };
     let name = input.file_stem().unwrap_or_default().to_string_lossy().into();
-    // It is built as the package's own tests are, if they agree on that.
-    let grader = problem.tests[0].variant.grader.clone().filter(|first| {
-        problem.tests.iter().all(|test| test.variant.grader.as_ref() == Some(first))
-    });
-    let test = Test {
-        variant: Variant { grader, checks_memory: false },
-        ..Test::new(name, Input::Given(given(input, cache)?), answer, problem.comparison)
-    };
+    let test = problem.extra_test(name, Input::Given(given(input, cache)?), answer);
     Ok(problem.with_only(test))
 }
 

@@ -30,8 +30,10 @@ pub fn verify(options: VerifyOptions) -> Result<Status> {
     let mut status = Status::Success;
     // One faulty package keeps no other from being verified.
     for problem in problems {
-        let result =
-            problem.and_then(|problem| verify_one(&engine, &problem, &options, &mut totals));
+        let result = problem.and_then(|mut problem| {
+            judge::settle_time_limit(&engine, &mut problem, judge::Measuring::Anew)?;
+            verify_one(&engine, &problem, &options, &mut totals)
+        });
         totals.unusable += usize::from(result.is_err());
         status = status.max(result.unwrap_or_else(|error| Status::of_error(&error)));
         render::print("\n")?;
@@ -56,10 +58,7 @@ fn verify_one(
         status = Status::FellShort;
     }
     let examples = &problem.examples;
-    let submissions: Vec<_> = examples
-        .iter()
-        .map(|example| Submission { name: example.name.clone(), path: example.path.clone() })
-        .collect();
+    let submissions: Vec<_> = examples.iter().map(Submission::of).collect();
     let name_width = examples.iter().map(|example| example.name.chars().count()).max().unwrap_or(0);
     let mut printed = Ok(());
     judge::judge(

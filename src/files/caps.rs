@@ -8,6 +8,9 @@ pub const TESTS: usize = 100_000;
 pub const GROUPS: usize = 1000;
 /// The matches of all `include` patterns together.
 pub const SHARED_TESTS: usize = 1_000_000;
+/// Runs of a submission on one test: one after another, and side by side.
+pub const PASSES: u32 = 1000;
+pub const COPIES: usize = 64;
 pub const TEST_FILE_BYTES: u64 = 2 << 30;
 /// Linux's own limit on one command-line argument.
 pub const ARGUMENT_BYTES: usize = 128 << 10;

@@ -13,6 +13,7 @@ const CHUNK_BYTES: usize = 64 << 10;
 pub enum Content {
     File(PathBuf),
     Text(Arc<str>),
+    Bytes(Arc<[u8]>),
 }
 
 impl Content {
@@ -23,6 +24,7 @@ impl Content {
     pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         Ok(match self {
             Self::Text(text) => Box::new(text.as_bytes()),
+            Self::Bytes(bytes) => Box::new(&**bytes),
             Self::File(path) => Box::new(File::open(path).map_err(|error| {
                 io::Error::new(error.kind(), format!("cannot read {}: {error}", path.display()))
             })?),
@@ -32,6 +34,7 @@ impl Content {
     pub fn size(&self) -> io::Result<u64> {
         match self {
             Self::Text(text) => Ok(text.len() as u64),
+            Self::Bytes(bytes) => Ok(bytes.len() as u64),
             Self::File(path) => Ok(path.metadata()?.len()),
         }
     }

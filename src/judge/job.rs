@@ -6,10 +6,10 @@
 use super::candidate::Candidate;
 use super::{Audience, Materials, Options, Runs};
 use crate::build::{Build, Program};
-use crate::problem::Variant;
+use crate::problem::{Problem, Variant};
 use crate::report::{BuildReport, Outcome, Verdict};
 use crate::sandbox::Cancel;
-use crate::score::Outlook;
+use crate::score::{Outlook, Reach};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -30,6 +30,9 @@ pub struct Job<'a> {
     builds_started: usize,
     builds: BTreeMap<Variant, Build>,
     outlook: Outlook<'a>,
+    /// In place of the outlook, where the package has a grading.
+    reach: Option<Reach<'a>>,
+    only: Option<&'a [usize]>,
     next_test: usize,
     /// The tests that have been started and are not yet settled.
     attempts: BTreeMap<usize, Attempt>,
@@ -47,7 +50,9 @@ impl<'a> Job<'a> {
         materials: &'a Materials,
         options: &'a Options,
         outlook: Outlook<'a>,
+        only: Option<&'a [usize]>,
     ) -> Self {
+        let Problem { grading, groups, tests, .. } = materials.problem;
         let (builds, attempts, settled) = Default::default();
         Self {
             candidate,
@@ -56,6 +61,8 @@ impl<'a> Job<'a> {
             builds_started: 0,
             builds,
             outlook,
+            reach: grading.as_ref().map(|grading| Reach::new(grading, groups, tests.len())),
+            only,
             next_test: 0,
             attempts,
             settled,
@@ -89,9 +96,16 @@ impl<'a> Job<'a> {
     }
 
     fn matters(&self, test: usize) -> bool {
+        if self.only.is_some_and(|only| only.binary_search(&test).is_err()) {
+            return false;
+        }
+        if let Some(reach) = self.reach.as_ref().filter(|_| self.options.runs == Runs::Deciding) {
+            return reach.includes(test);
+        }
         match self.options.runs {
             Runs::All => true,
             _ if self.unmet_need(test).is_some() => false,
+            Runs::Unblocked if self.reach.is_some() => true,
             Runs::Unblocked => self.outlook.blocker(test).is_none(),
             Runs::Deciding => {
                 self.materials.problem.tests[test].is_needed || self.outlook.matters(test)
@@ -190,8 +204,9 @@ impl<'a> Job<'a> {
             }
             if outcome.verdict != Verdict::Skipped {
                 self.outlook.record(test, &outcome);
+                self.reach.iter_mut().for_each(|reach| reach.record(test, outcome.verdict));
             }
-            let is_short = outcome.credit < 1.0;
+            let is_short = outcome.credit < 1.0 || self.reach.is_some();
             self.settled.push(outcome);
             if is_short {
                 self.abandon(|job, test| !job.matters(test));

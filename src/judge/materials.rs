@@ -1,16 +1,16 @@
 //! What a problem's tests need besides a submission: its own programs, and generated data.
 //! Each is made once, when it is first wanted, and comes from the cache after that.
 
+use super::Maker;
 use super::candidate::Candidate;
-use crate::build::{Allowance, Program, build_for_package};
+use crate::build::{Program, build_for_package};
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Engine;
-use crate::files::{Content, Sources, caps};
-use crate::problem::{Answer, ExpectedExit, Input, Problem, Test, Variant};
-use crate::referee::{capture, describe_ending, lay_out};
-use crate::sandbox::Cause;
-use crate::text;
+use crate::files::{Content, Sources};
+use crate::problem::{Answer, Input, Problem, Test, Tool, Variant};
+use crate::referee::{Case, Juror};
+use crate::sandbox::Station;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
@@ -28,20 +28,12 @@ pub struct Materials<'a> {
     pub checks_style: bool,
     checker: Once<Arc<Program>>,
     interactor: Once<Arc<Program>>,
+    grader: Once<Arc<Program>>,
+    validators: Vec<Once<Arc<Program>>>,
     generators: Vec<Once<Arc<Program>>>,
     /// In the order of `variants`.
     references: Vec<Once<Arc<Program>>>,
     made: Vec<Once<(Content, Content)>>,
-}
-
-/// One run that makes a file.
-struct Recipe<'a> {
-    program: &'a Program,
-    origin: &'a Path,
-    args: &'a [String],
-    input: Option<&'a Content>,
-    allowance: Allowance,
-    exit: ExpectedExit,
 }
 
 impl<'a> Materials<'a> {
@@ -63,6 +55,8 @@ impl<'a> Materials<'a> {
             checks_style: problem.tests.iter().any(|test| matches!(test.answer, Answer::Style(_))),
             checker: OnceLock::new(),
             interactor: OnceLock::new(),
+            grader: OnceLock::new(),
+            validators: unset(problem.validators.len()),
             generators: unset(problem.generators.len()),
             references: unset(variants.len()),
             made: unset(problem.tests.len()),
@@ -72,44 +66,74 @@ impl<'a> Materials<'a> {
 
     /// How many of the package's programs can be built beside the first submission.
     pub fn warm_ups(&self) -> usize {
-        usize::from(self.problem.checker.is_some() || self.problem.interactor.is_some())
-            + self.generators.len()
+        self.generators.len() + self.jurors().count()
     }
 
     pub fn warm_up(&self, index: usize) -> Result<()> {
-        let is_used =
-            self.problem.tests.iter().any(
-                |test| matches!(test.input, Input::Generated(generator, _) if generator == index),
-            );
-        match index < self.generators.len() {
-            true if is_used => self.generator(index).map(drop),
-            true => Ok(()),
-            false => self.checker().and_then(|_| self.interactor()).map(drop),
+        let uses = |test: &Test| matches!(test.input, Input::Generated(generator, _) if generator == index);
+        match index.checked_sub(self.generators.len()) {
+            None if self.problem.tests.iter().any(uses) => self.generator(index).map(drop),
+            None => Ok(()),
+            Some(index) => self
+                .jurors()
+                .skip(index)
+                .take(1)
+                .try_for_each(|(once, tool)| self.built(once, &tool.sources).map(drop)),
         }
     }
 
-    pub fn checker(&self) -> Result<Option<Arc<Program>>> {
-        self.problem
-            .checker
-            .as_ref()
-            .map(|tool| self.built(&self.checker, &tool.sources))
-            .transpose()
+    fn jurors(&self) -> impl Iterator<Item = (&Once<Arc<Program>>, &Tool)> {
+        [(&self.checker, &self.problem.checker), (&self.interactor, &self.problem.interactor)]
+            .into_iter()
+            .filter_map(|(once, tool)| Some((once, tool.as_ref()?)))
     }
 
-    pub fn interactor(&self) -> Result<Option<Arc<Program>>> {
-        self.problem
-            .interactor
-            .as_ref()
-            .map(|tool| self.built(&self.interactor, &tool.sources))
-            .transpose()
+    /// The test with its jury, as judges see it.
+    pub fn case<'c>(
+        &'c self,
+        test: &'c Test,
+        input: &'c Content,
+        answer: &'c Content,
+    ) -> Result<Case<'c>> {
+        let juror = |once, tool: &Option<Tool>| {
+            let juror = |tool: &Tool| {
+                Ok(Juror { program: self.built(once, &tool.sources)?, protocol: tool.protocol })
+            };
+            tool.as_ref().map::<Result<_>, _>(juror).transpose()
+        };
+        Ok(Case {
+            problem: self.problem,
+            test,
+            input,
+            answer,
+            checker: juror(&self.checker, &self.problem.checker)?,
+            interactor: juror(&self.interactor, &self.problem.interactor)?,
+            is_for_judges: true,
+            earlier: None,
+        })
     }
 
-    fn generator(&self, index: usize) -> Result<Arc<Program>> {
-        self.built(&self.generators[index], &self.problem.generators[index])
+    pub fn generator(&self, index: usize) -> Result<Maker<'_>> {
+        let sources = &self.problem.generators[index];
+        Ok(Maker {
+            program: self.built(&self.generators[index], sources)?,
+            origin: &sources.origin,
+        })
     }
 
-    fn built(&self, once: &Once<Arc<Program>>, sources: &Sources) -> Result<Arc<Program>> {
-        once.get_or_init(|| build_for_package(self.engine, sources)).clone()
+    pub fn validator(&self, index: usize) -> Result<&Program> {
+        self.built(&self.validators[index], &self.problem.validators[index].sources)
+    }
+
+    pub(super) fn grader(&self) -> Result<Option<&Program>> {
+        let sources = self.problem.grading.as_ref().and_then(|grading| grading.program.as_ref());
+        sources.map(|sources| self.built(&self.grader, sources)).transpose()
+    }
+
+    fn built<'p>(&self, once: &'p Once<Arc<Program>>, sources: &Sources) -> Result<&'p Program> {
+        once.get_or_init(|| build_for_package(self.engine, sources))
+            .as_deref()
+            .map_err(Clone::clone)
     }
 
     /// A test's input and answer.
@@ -133,32 +157,32 @@ impl<'a> Materials<'a> {
     }
 
     pub fn input(&self, test: &Test) -> Result<Content> {
-        match &test.input {
-            Input::Given(input) => Ok(input.clone()),
-            Input::Generated(index, args) => {
-                let (program, origin) =
-                    (&*self.generator(*index)?, &self.problem.generators[*index].origin);
-                self.make(
-                    test,
-                    Recipe {
-                        program,
-                        origin,
-                        args,
-                        input: None,
-                        allowance: Allowance::GENERATOR,
-                        exit: ExpectedExit::SUCCESS,
-                    },
-                )
-            }
-        }
+        let (generator, args) = match &test.input {
+            Input::Given(input) => return Ok(input.clone()),
+            Input::Generated(index, args) => (self.generator(*index)?, args),
+        };
+        let key = Key::new("input").and(generator.program.key.name()).and_all(args);
+        self.stored(&key, |file, station| {
+            generator.generate(&test.name, args, file, station.sandbox())
+        })
     }
 
     pub fn build_reference(&self, variant: &Variant) -> Result<Arc<Program>> {
-        let origin = self.reference()?;
+        let origin = self.reference_path()?;
         Candidate::read(self, origin)?.build(self, variant)?.or_fault(origin)
     }
 
-    fn reference(&self) -> Result<&Path> {
+    /// The reference, built for that test.
+    pub fn reference(&self, test: &Test) -> Result<Maker<'_>> {
+        let once = &self.references[self.variants.binary_search(&test.variant).unwrap_or(0)];
+        let program = once.get_or_init(|| self.build_reference(&test.variant));
+        Ok(Maker {
+            program: program.as_deref().map_err(Clone::clone)?,
+            origin: self.reference_path()?,
+        })
+    }
+
+    fn reference_path(&self) -> Result<&Path> {
         let missing = || {
             Diagnostic::new(
                 "the package has no reference solution",
@@ -168,87 +192,40 @@ impl<'a> Materials<'a> {
         Ok(self.problem.reference.as_deref().ok_or_else(missing)?)
     }
 
-    fn answer_by_reference(&self, test: &Test, input: &Content) -> Result<Content> {
-        let once = &self.references[self.variants.binary_search(&test.variant).unwrap_or(0)];
-        let (program, origin) =
-            (once.get_or_init(|| self.build_reference(&test.variant)).clone()?, self.reference()?);
-        // Whether the reference is fast enough is for `verify` to say, and not for this.
-        let own = Allowance::under(
-            self.problem.limits_for(&program.language),
-            self.problem.allow_processes,
-        );
-        let allowance = Allowance {
-            cpu: own.cpu * 2 + Allowance::JURY.cpu,
-            wall: own.wall + Allowance::JURY.wall,
-            memory_bytes: own.memory_bytes.max(Allowance::JURY.memory_bytes),
-            ..own
-        };
-        self.make(
-            test,
-            Recipe {
-                program: &program,
-                origin,
-                args: &test.args,
-                input: Some(input),
-                allowance,
-                exit: test.exit,
-            },
-        )
+    pub fn answer_by_reference(&self, test: &Test, input: &Content) -> Result<Content> {
+        let (reference, wiring) = (self.reference(test)?, &self.problem.wiring);
+        let interactor = self
+            .problem
+            .interactor
+            .as_ref()
+            .map(|tool| self.built(&self.interactor, &tool.sources));
+        let mut key = Key::new("answer")
+            .and(reference.program.key.name())
+            .and_all(interactor.transpose()?.map(|program| program.key.name()))
+            .and_all(&test.args)
+            .and_all(&test.checker_args)
+            .and([u8::from(self.problem.raw_inputs)])
+            .and(test.exit.to_string())
+            .and_all(&wiring.input_file)
+            .and_all(&wiring.output_file)
+            .and_stream(input.open()?)?;
+        for (name, content) in &test.input_files {
+            key = key.and(name).and(Key::new(name).and_stream(content.open()?)?.name());
+        }
+        self.stored(&key, |file, station| reference.solve(self, test, input, file, station))
     }
 
-    fn make(&self, test: &Test, recipe: Recipe) -> Result<Content> {
-        let Recipe { program, origin, args, input, allowance, exit: expected } = recipe;
-        let raw = self.problem.raw_inputs;
-        let mut key = Key::new(DATA)
-            .and(program.key.name())
-            .and_all(args)
-            .and([u8::from(raw)])
-            .and(expected.to_string());
-        if let Some(input) = input {
-            key = key.and_stream(input.open()?)?;
-            for (name, content) in &test.input_files {
-                key = key.and(name).and(Key::new(name).and_stream(content.open()?)?.name());
-            }
-        }
+    fn stored(
+        &self,
+        key: &Key,
+        make: impl FnOnce(&mut File, &mut Station) -> Result<()>,
+    ) -> Result<Content> {
+        let Engine { cache, pool, .. } = self.engine;
         let fill = |entry: &Path| {
-            let (input, mut file) = (
-                input.map(|input| input.sealed(raw)).transpose()?,
-                File::create(entry.join(DATA))?,
-            );
-            self.engine.pool.with_station(|station| {
-                let sandbox = station.sandbox();
-                let folder = if input.is_some() {
-                    lay_out(test, raw, program, allowance, sandbox)?
-                } else {
-                    None
-                };
-                let (exit, is_too_long) = capture(
-                    sandbox,
-                    program,
-                    args,
-                    allowance,
-                    (input.as_ref(), folder.as_ref()),
-                    (&mut file, caps::TEST_FILE_BYTES),
-                )?;
-                let fault = match exit.cause {
-                    _ if is_too_long => {
-                        format!("printed more than {}", text::size(caps::TEST_FILE_BYTES))
-                    }
-                    Cause::Exited(found) if expected.allows(found) => return Ok(()),
-                    cause => describe_ending(cause),
-                };
-                let fault = Diagnostic::new(
-                    format!("it failed on the test `{}`: {fault}", test.name),
-                    "mend the program, or what it is given",
-                );
-                Err(fault
-                    .in_file(origin)
-                    .with_log(text::last_lines(&program.readable(&exit.log), 12))
-                    .into())
-            })?
+            let mut file = File::create(entry.join(DATA))?;
+            pool.with_station(|station| make(&mut file, station))?
         };
-        let entry =
-            self.engine.cache.find(&key).map_or_else(|| self.engine.cache.store(&key, fill), Ok)?;
+        let entry = cache.find(key).map_or_else(|| cache.store(key, fill), Ok)?;
         Ok(Content::File(entry.join(DATA)))
     }
 }

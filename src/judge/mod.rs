@@ -1,28 +1,47 @@
 //! Judges submissions: schedules their builds and tests over sandboxes, and emits events.
 
 mod candidate;
+mod grading;
 mod job;
 mod materials;
+mod production;
 mod schedule;
 mod selection;
 mod starter;
 mod style_check;
+mod time_limit;
+mod validation;
 
+pub use candidate::Candidate;
 pub use materials::Materials;
+pub use production::Maker;
+pub use time_limit::{Measuring, settle_time_limit};
 
 use crate::diagnostic::{Error, Result};
-use crate::problem::Answer;
-use crate::referee::Trial;
+use crate::problem::{Answer, Example};
+use crate::referee::{Case, Trial};
 use crate::report::{Event, Outcome, Verdict};
-use candidate::Candidate;
 use schedule::{Done, Schedule, Task, TestTask};
 use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+#[derive(Default)]
 pub struct Submission {
     /// What reports call it.
     pub name: String,
     pub path: PathBuf,
+    /// The only tests that it is run on, in rising order; the others are skipped.
+    pub only: Option<Vec<usize>>,
+}
+
+impl Submission {
+    pub fn new(name: String, path: PathBuf) -> Self {
+        Self { name, path, ..Self::default() }
+    }
+
+    pub fn of(example: &Example) -> Self {
+        Self::new(example.name.clone(), example.path.clone())
+    }
 }
 
 /// Which tests are run.
@@ -124,6 +143,12 @@ impl<'a, 'e> Crew<'a, 'e> {
                 let build = candidate.build(self.materials, &variant);
                 Done::Built { submission, variant, build }
             }
+            Task::Grade(submission, mut report) => {
+                if let Some(grading) = &self.materials.problem.grading {
+                    grading::apply(self.materials, grading, &mut report)?;
+                }
+                Done::Graded(submission, report)
+            }
             Task::Test(task) => {
                 let outcome = match self.test(&task) {
                     Err(error @ Error::Judge(_)) => {
@@ -147,19 +172,14 @@ impl<'a, 'e> Crew<'a, 'e> {
             );
         }
         let (input, answer) = materials.data(task.test)?;
-        let (checker, interactor) = (materials.checker()?, materials.interactor()?);
+        let case = Case {
+            is_for_judges: self.options.audience >= Audience::Judge,
+            ..materials.case(&problem.tests[task.test], &input, &answer)?
+        };
         let trial = Trial {
-            problem,
-            test: &problem.tests[task.test],
-            program: &task.program,
-            limits: problem.limits_for(&task.program.language),
-            input: &input,
-            answer: &answer,
-            checker: checker.as_deref(),
-            interactor: interactor.as_deref(),
             overtime: task.overtime,
             wants_transcript: self.options.wants_transcript,
-            is_for_judges: self.options.audience >= Audience::Judge,
+            ..Trial::new(case, &task.program)
         };
         let outcome = materials.engine.pool.with_station(|station| {
             // Only from here on may it be cancelled: what was made above is shared with other tests.

@@ -5,7 +5,7 @@ use super::job::Job;
 use super::{Materials, Options, Submission};
 use crate::build::{Build, Program};
 use crate::diagnostic::{Error, Result};
-use crate::problem::Variant;
+use crate::problem::{Goal, Variant};
 use crate::report::{BuildReport, Event, Obstacle, Outcome, Report, TestReport, Verdict};
 use crate::sandbox::Cancel;
 use crate::score::{self, Outlook};
@@ -21,6 +21,7 @@ pub enum Task {
     Open(usize),
     Build { submission: usize, candidate: Arc<Candidate>, variant: Variant },
     Test(TestTask),
+    Grade(usize, Box<Report>),
 }
 
 pub struct TestTask {
@@ -37,6 +38,7 @@ pub enum Done {
     Opened(usize, Opening),
     Built { submission: usize, variant: Variant, build: Result<Build> },
     Tested(TestTask, Outcome),
+    Graded(usize, Box<Report>),
 }
 
 pub struct Schedule<'a, 'e> {
@@ -48,6 +50,8 @@ pub struct Schedule<'a, 'e> {
     warm_ups_left: usize,
     opened: usize,
     jobs: BTreeMap<usize, Job<'a>>,
+    /// Reports that wait for the package's grading.
+    ungraded: Vec<(usize, Box<Report>)>,
     /// Reports that wait for an earlier one.
     finished: BTreeMap<usize, Report>,
     emitted: usize,
@@ -97,6 +101,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
             warm_ups_left: materials.warm_ups(),
             opened: 0,
             jobs,
+            ungraded: Vec::new(),
             finished,
             emitted: 0,
             load,
@@ -142,6 +147,9 @@ impl<'a, 'e> Schedule<'a, 'e> {
             self.warm_ups_left -= 1;
             return Some(Task::WarmUp(self.warm_ups_left));
         }
+        if let Some((submission, report)) = self.ungraded.pop() {
+            return Some(Task::Grade(submission, report));
+        }
         for (&submission, job) in &mut self.jobs {
             if let Some(variant) = job.next_build() {
                 (self.emit)(Event::Building { submission: &self.submissions[submission].name });
@@ -179,10 +187,14 @@ impl<'a, 'e> Schedule<'a, 'e> {
         (self.load.running, self.load.is_exclusive) = (self.load.running - 1, false);
         match done {
             Ok(Done::WarmedUp) => {}
+            Ok(Done::Graded(submission, report)) => drop(self.finished.insert(submission, *report)),
             Ok(Done::Opened(submission, Opening::Ready(candidate))) => {
                 let outlook = Outlook::new(&self.materials.problem.groups, self.holders);
-                self.jobs
-                    .insert(submission, Job::new(candidate, self.materials, self.options, outlook));
+                let only = self.submissions[submission].only.as_deref();
+                self.jobs.insert(
+                    submission,
+                    Job::new(candidate, self.materials, self.options, outlook, only),
+                );
             }
             Ok(Done::Opened(submission, Opening::Refused(refusal))) => {
                 self.refuse(submission, refusal)
@@ -257,14 +269,14 @@ impl<'a, 'e> Schedule<'a, 'e> {
                 files: job.candidate.own_files().map(|file| file.name.clone()).collect(),
                 ..self.report(submission, job.settled)
             };
-            self.finished.insert(
-                submission,
-                if fails_to_compile {
-                    Report { verdict: Some(Verdict::CompileError), ..report }
-                } else {
-                    report
-                },
-            );
+            if fails_to_compile {
+                self.finished
+                    .insert(submission, Report { verdict: Some(Verdict::CompileError), ..report });
+            } else if self.materials.problem.grading.is_some() {
+                self.ungraded.push((submission, report.into()));
+            } else {
+                self.finished.insert(submission, report);
+            }
         }
     }
 
@@ -292,7 +304,10 @@ impl<'a, 'e> Schedule<'a, 'e> {
 
     fn report(&self, submission: usize, outcomes: Vec<Outcome>) -> Report {
         let problem = self.materials.problem;
-        let tally = score::tally(&problem.groups, &outcomes);
+        let tally = problem
+            .grading
+            .iter()
+            .fold(score::tally(&problem.groups, &outcomes), score::Tally::before);
         Report {
             problem: problem.name.clone(),
             submission: self.submissions[submission].name.clone(),
@@ -305,7 +320,10 @@ impl<'a, 'e> Schedule<'a, 'e> {
             max_score: tally.max_score,
             measure_name: problem.measure.as_ref().map(|measure| measure.name.clone()),
             graded_verdict: None,
-            lower_is_better: false,
+            lower_is_better: problem
+                .grading
+                .as_ref()
+                .is_some_and(|grading| grading.goal == Goal::Fewest),
             files: Vec::new(),
             missing_file: None,
             advice: None,

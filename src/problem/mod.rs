@@ -20,7 +20,7 @@ pub use test::{
 };
 pub use tool::{Linking, Protocol, Tool, Wiring};
 
-use crate::files::{SourceFile, Sources};
+use crate::files::{Content, SourceFile, Sources};
 use crate::language::Language;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -57,6 +57,8 @@ pub struct Problem {
     pub interactor: Option<Tool>,
     /// An input is valid if all of them say so.
     pub validators: Vec<Tool>,
+    /// Whether status 0 is a refusal too, from one that speaks the Kattis protocol.
+    pub validators_exit_42: bool,
     pub generators: Vec<Sources>,
     /// Files for every build, under `None`, and those of each named grader.
     pub graders: BTreeMap<Option<String>, Vec<SourceFile>>,
@@ -101,6 +103,37 @@ impl Problem {
     pub fn grader_files(&self, grader: &Option<String>) -> Vec<&SourceFile> {
         let named = grader.as_ref().and_then(|_| self.graders.get(grader));
         self.graders.get(&None).into_iter().chain(named).flatten().collect()
+    }
+
+    /// Whether its jury has a use for answers, as far as its tests show.
+    pub fn needs_answers(&self) -> bool {
+        let is_unanswered = |test: &Test| matches!(&test.answer, Answer::Given(answer) if answer.size().is_ok_and(|size| size == 0));
+        match (&self.interactor, &self.checker) {
+            (Some(_), None) => false,
+            (None, None) => true,
+            (_, Some(_)) => !self.tests.iter().all(is_unanswered),
+        }
+    }
+
+    /// A test from elsewhere, set up as the package's last one is: that is seldom a special case.
+    pub fn extra_test(&self, name: String, input: Input, answer: Answer) -> Test {
+        let test = Test::new(name, input, answer, self.comparison);
+        let Some(last) = self.tests.last() else { return test };
+        let is_shared = |grader: &&String| {
+            self.tests.iter().all(|test| test.variant.grader.as_ref() == Some(*grader))
+        };
+        let is_from_file = !matches!(last.input, Input::Given(Content::Text(_)));
+        Test {
+            variant: Variant {
+                grader: last.variant.grader.as_ref().filter(is_shared).cloned(),
+                checks_memory: false,
+            },
+            comparison: if is_from_file { last.comparison } else { self.comparison },
+            marking: last.marking,
+            checker_args: last.checker_args.clone(),
+            validator_args: last.validator_args.clone(),
+            ..test
+        }
     }
 
     /// The same problem, with one test in place of its own.

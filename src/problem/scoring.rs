@@ -39,6 +39,18 @@ pub struct Group {
     pub tests: Vec<(usize, f64)>,
 }
 
+impl Group {
+    /// The points that rest on one of its tests, given the sum of all their weights.
+    pub fn worth_of(&self, test: usize, total_weight: f64) -> f64 {
+        match self.tests.binary_search_by_key(&test, |(test, _)| *test) {
+            Ok(place) if self.scoring == Scoring::Each && total_weight > 0.0 => {
+                self.points * self.tests[place].1 / total_weight
+            }
+            _ => self.points,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {

@@ -13,6 +13,12 @@ pub enum Comparison {
     UnorderedLines,
 }
 
+impl Comparison {
+    pub fn minds_spacing(self) -> bool {
+        matches!(self, Self::Exact | Self::Tokens(Tokens { spacing: Spacing::Exact, .. }))
+    }
+}
+
 impl Default for Comparison {
     fn default() -> Self {
         Self::Tokens(Tokens::default())

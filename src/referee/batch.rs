@@ -1,152 +1,101 @@
-//! Runs a program on a fixed input, and takes its output as it comes.
+//! Runs a program on a fixed input, and judges its output.
 
-use super::compare::compare;
-use super::jury::Jury;
+use super::compare::{Mismatch, compare};
+use super::jury::{Jury, Sequel};
+use super::output::Output;
 use super::settle::{Intervention, Ruling};
-use super::{Findings, Trial, waiting};
-use crate::build::{Allowance, Program};
+use super::{Case, Findings, Trial};
 use crate::files::Content;
 use crate::problem::Answer;
-use crate::sandbox::{Exit, Folder, Run, Sandbox, Station, Stdio};
-use rustix::event::PollFlags;
+use crate::report::Difference;
+use crate::sandbox::{Folder, Station};
+use crate::text::one_line;
 use std::fs::File;
-use std::io::{self, PipeReader, Read, Write};
-use std::os::fd::AsFd;
-use std::time::Duration;
+use std::io::{self, Read};
 
-const LARGE_PIPE_BYTES: usize = 1 << 20;
-/// After this many reads, an output counts as long.
-const LONG_AFTER_READS: u32 = 16;
-const SMALL_READ_BYTES: usize = 2048;
-const GATHERING_TIME: Duration = Duration::from_micros(500);
+/// An output that has been read to its first difference, or saved for the checker.
+pub enum Received {
+    Compared(Option<Mismatch>),
+    Saved(File),
+}
 
 pub(super) fn run(
     trial: &Trial,
     station: &mut Station,
     folder: Option<&Folder>,
 ) -> io::Result<Findings> {
-    let input = trial.input.sealed(trial.problem.raw_inputs)?;
-    let mut output = Output::start(
+    let (case, most) = (&trial.case, trial.limits.output_bytes);
+    let wiring = &case.problem.wiring;
+    let input = match wiring.input_file {
+        None => Some(case.input.sealed(case.has_raw_input())?),
+        Some(_) => None,
+    };
+    let mut stdout = Output::start(
         station.sandbox(),
         trial.program,
-        &trial.test.args,
+        &case.test.args,
         trial.allowance(),
-        (Some(&input), folder),
-        trial.limits.output_bytes,
+        (input.as_ref(), folder),
+        most,
     )?;
-    let (mut saved, mut mismatch) = (None, None);
-    match trial.checker {
-        _ if matches!(trial.test.answer, Answer::Any) => {}
-        Some(checker) => {
-            let mut file = Content::anonymous_file()?;
-            output.copy_to(&mut file)?;
-            saved = Some((checker, Content::seal(file)?));
+    let (received, (exit, is_too_long)) = match wiring.output_file.as_ref().zip(folder) {
+        None => (receive(case, &mut stdout)?, stdout.finish()?),
+        Some((name, folder)) => {
+            let has_printed = stdout.read(&mut [0])? > 0;
+            let (exit, is_too_long) = stdout.finish()?;
+            match folder.open(name) {
+                Some(file) if file.metadata()?.len() > most => {
+                    (Received::Compared(None), (exit, true))
+                }
+                Some(mut file) => (receive(case, &mut file)?, (exit, is_too_long)),
+                None => (unwritten(name, has_printed), (exit, is_too_long)),
+            }
         }
-        None => mismatch = compare(trial.test.comparison, &mut trial.answer.open()?, &mut output)?,
-    }
-    let (exit, is_too_long) = output.finish()?;
+    };
     let stderr = trial.program.readable(&exit.log);
     let intervention = is_too_long.then_some(Intervention::TooMuchOutput);
-    let ruling = match (saved, &mismatch) {
-        (Some(_), _) if trial.ending(&exit, &stderr, intervention).fault().is_some() => {
-            Ruling::None
+    let (ruling, difference, sequel) = match received {
+        Received::Saved(_) if trial.ending(&exit, &stderr, intervention).fault().is_some() => {
+            (Ruling::None, None, None)
         }
-        (Some((checker, saved)), _) => {
-            let sandbox = station.both()?.1;
-            let jury = Jury::seat(trial, "checker", checker, Allowance::JURY, sandbox)?;
-            let exit = jury
-                .spawn(sandbox, Stdio { input: Some(saved.as_fd()), ..Stdio::default() })?
-                .wait()?;
-            jury.ruling(&exit)
-        }
-        (None, Some(mismatch)) => Ruling::Wrong(mismatch.message.clone()),
-        (None, None) => Ruling::RIGHT,
+        received => rule(case, received, station)?,
     };
-    Ok(Findings {
-        exit,
-        stderr,
-        intervention,
-        ruling,
-        difference: mismatch.and_then(|mismatch| mismatch.difference),
-        transcript: Vec::new(),
+    Ok(Findings { difference, sequel, ..Findings::new(exit, stderr, intervention, ruling) })
+}
+
+pub fn receive(case: &Case, output: &mut dyn Read) -> io::Result<Received> {
+    Ok(match case.checker {
+        _ if matches!(case.test.answer, Answer::Any) => Received::Compared(None),
+        Some(_) => {
+            let mut file = Content::anonymous_file()?;
+            io::copy(&mut io::BufReader::with_capacity(64 << 10, output), &mut file)?;
+            Received::Saved(Content::seal(file)?)
+        }
+        None => {
+            Received::Compared(compare(case.test.comparison, &mut case.answer.open()?, output)?)
+        }
     })
 }
 
-/// A run's standard input, and its work folder if that is not to be empty.
-type Inputs<'a> = (Option<&'a File>, Option<&'a Folder>);
-
-/// Runs a program and saves what it prints. Also says whether that was cut off at the limit.
-pub fn capture(
-    sandbox: &mut Sandbox,
-    program: &Program,
-    args: &[String],
-    allowance: Allowance,
-    input: Inputs,
-    (target, max_bytes): (&mut dyn Write, u64),
-) -> io::Result<(Exit, bool)> {
-    let mut output = Output::start(sandbox, program, args, allowance, input, max_bytes)?;
-    output.copy_to(target)?;
-    output.finish()
+pub fn rule(
+    case: &Case,
+    received: Received,
+    station: &mut Station,
+) -> io::Result<(Ruling, Option<Difference>, Option<Sequel>)> {
+    Ok(match (received, case.checker) {
+        (Received::Saved(output), Some(checker)) => {
+            let (ruling, sequel) = Jury::check(case, checker, output, station.both()?.1)?;
+            (ruling, None, sequel)
+        }
+        (Received::Compared(Some(Mismatch { message, difference })), _) => {
+            (Ruling::Wrong(message), difference, None)
+        }
+        _ => (Ruling::RIGHT, None, None),
+    })
 }
 
-/// A running program's stdout, which ends early if it passes the limit.
-struct Output<'a> {
-    run: Run<'a>,
-    pipe: PipeReader,
-    room: u64,
-    is_too_long: bool,
-    reads: u32,
-    last_was_small: bool,
-}
-
-impl<'a> Output<'a> {
-    fn start(
-        sandbox: &'a mut Sandbox,
-        program: &Program,
-        args: &[String],
-        allowance: Allowance,
-        (input, folder): Inputs,
-        room: u64,
-    ) -> io::Result<Self> {
-        let (pipe, writer) = io::pipe()?;
-        let command = program.command(sandbox, args, allowance);
-        let stdio =
-            Stdio { input: input.map(AsFd::as_fd), output: Some(writer.as_fd()), error: None };
-        let run = sandbox.spawn_at(program.view(allowance), folder, command, stdio)?;
-        Ok(Self { run, pipe, room, is_too_long: false, reads: 0, last_was_small: false })
-    }
-
-    fn copy_to(&mut self, target: &mut dyn Write) -> io::Result<()> {
-        io::copy(&mut io::BufReader::with_capacity(64 << 10, self), target).map(drop)
-    }
-
-    /// A wrong output is still read to its end: a crash or a limit would be the better verdict.
-    fn finish(mut self) -> io::Result<(Exit, bool)> {
-        self.copy_to(&mut io::sink())?;
-        let exit = if self.is_too_long { self.run.stop()? } else { self.run.wait()? };
-        Ok((exit, self.is_too_long))
-    }
-}
-
-impl Read for Output<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.is_too_long {
-            return Ok(0);
-        }
-        self.reads = self.reads.saturating_add(1);
-        if self.reads == LONG_AFTER_READS {
-            // Refused if the user has many large pipes already, which only costs speed.
-            let _ = rustix::pipe::fcntl_setpipe_size(&self.pipe, LARGE_PIPE_BYTES);
-        }
-        if self.reads > LONG_AFTER_READS && self.last_was_small {
-            // Waking a reader costs the writer CPU time. A program that flushes every line would
-            // pay that for each, so its output is left to gather, unless it ends meanwhile.
-            waiting::ready(&[Some((self.run.as_fd(), PollFlags::IN))], GATHERING_TIME)?;
-        }
-        let length = self.pipe.read(buffer)?;
-        self.last_was_small = length < buffer.len().min(SMALL_READ_BYTES);
-        self.is_too_long = length as u64 > self.room;
-        self.room = self.room.saturating_sub(length as u64);
-        Ok(length)
-    }
+fn unwritten(name: &str, has_printed: bool) -> Received {
+    let slip = if has_printed { "; what it prints to stdout does not count" } else { "" };
+    let message = format!("the program did not write the file {}{slip}", one_line(name));
+    Received::Compared(Some(Mismatch { message, difference: None }))
 }

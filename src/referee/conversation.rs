@@ -31,7 +31,7 @@ pub(super) fn run(
 ) -> io::Result<Findings> {
     let (terminal, device) = Terminal::open()?;
     let allowance = trial.allowance();
-    let command = trial.program.command(sandbox, &trial.test.args, allowance);
+    let command = trial.program.command(sandbox, &trial.case.test.args, allowance);
     let end = Some(device.as_fd());
     let run = sandbox.spawn_at(
         trial.program.view(allowance),
@@ -76,6 +76,8 @@ pub(super) fn run(
         ruling,
         difference: mismatch.and_then(|mismatch| mismatch.difference),
         transcript: talk.transcript.finish(),
+        sequel: None,
+        notes: None,
     })
 }
 
@@ -158,7 +160,7 @@ impl Conversation<'_> {
         Matcher {
             passage: turn.map_or(&self.dialogue.ending, |(passage, _)| passage),
             is_prompt: turn.is_some(),
-            is_unordered: self.trial.test.comparison == Comparison::UnorderedLines,
+            is_unordered: self.trial.case.test.comparison == Comparison::UnorderedLines,
         }
     }
 

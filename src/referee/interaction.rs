@@ -6,12 +6,13 @@
 //! the submission fails and the interactor then waits for more, that failure is the verdict.
 
 use super::channel::Channel;
-use super::jury::{ACCEPT, Jury};
+use super::jury::{Juror, Jury};
 use super::settle::{Intervention, Ruling};
 use super::transcript::Transcript;
 use super::waiting::{self, Backoff};
 use super::{Findings, Trial};
-use crate::build::{Allowance, Program};
+use crate::build::Allowance;
+use crate::problem::Protocol;
 use crate::report::Speaker;
 use crate::sandbox::{Activity, Cause, Exit, Folder, Run, Station, Stdio};
 use crate::text;
@@ -25,7 +26,7 @@ const BLIND_PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) fn run(
     trial: &Trial,
-    interactor: &Program,
+    interactor: Juror,
     station: &mut Station,
     folder: Option<&Folder>,
 ) -> io::Result<Findings> {
@@ -35,18 +36,19 @@ pub(super) fn run(
     // sandboxes' wall limits are only a backstop. The interactor pays for its half of each exchange.
     let cpu = Allowance::JURY.cpu + own.cpu * 2;
     let theirs = Allowance { cpu, wall: (cpu + own.wall) * 20, ..Allowance::JURY };
-    let jury = Jury::seat(trial, "interactor", interactor, theirs, jury_sandbox)?;
+    let jury = Jury::seat(&trial.case, ("interactor", interactor), theirs, 0, jury_sandbox)?;
     let (questions, question_mouth) = Channel::open(Speaker::Submission, trial.wants_transcript)?;
     let (mut replies, reply_mouth) = Channel::open(Speaker::Interactor, trial.wants_transcript)?;
     replies.release();
 
     let command = trial.program.command(
         own_sandbox,
-        &trial.test.args,
+        &trial.case.test.args,
         Allowance { wall: theirs.wall * 2, ..own },
     );
     let mut exchange = Exchange {
         trial,
+        protocol: interactor.protocol,
         interactor: jury.spawn(
             jury_sandbox,
             Stdio { input: Some(questions.ear()), output: Some(reply_mouth.as_fd()), error: None },
@@ -73,25 +75,35 @@ pub(super) fn run(
         jury_exit.cause = Cause::WallLimit;
     }
     while exchange.pump(Duration::ZERO)? {}
-    let Exchange { intervention, transcript, may_have_died_first, .. } = exchange;
+    let (intervention, may_have_died_first) = (exchange.intervention, exchange.may_have_died_first);
+    let transcript = std::mem::take(&mut exchange.transcript).finish();
+    drop(exchange);
 
-    let ruling = match jury.ruling(&jury_exit) {
-        Ruling::Wrong(message) if !may_have_died_first => Ruling::RejectedFirst(message),
-        other => other,
-    };
     let stderr = trial.program.readable(&exit.log);
-    Ok(Findings {
-        exit,
-        stderr,
-        intervention,
-        ruling,
-        difference: None,
-        transcript: transcript.finish(),
-    })
+    let (ruling, sequel) = jury.decision(&jury_exit)?;
+    let has_notes = interactor.protocol == Protocol::Testlib
+        && matches!(ruling, Ruling::Right { .. })
+        && trial.ending(&exit, &stderr, intervention).fault().is_none();
+    let mut notes = has_notes.then(|| jury.notes()).transpose()?;
+    let ruling =
+        match (ruling, trial.case.checker.and_then(|checker| Some((checker, notes.take()?)))) {
+            (Ruling::Wrong(message), _) if !may_have_died_first => Ruling::RejectedFirst(message),
+            (Ruling::Right { credit: first, .. }, Some((checker, notes))) => {
+                match Jury::check(&trial.case, checker, notes, jury_sandbox)?.0 {
+                    Ruling::Right { credit, message } => {
+                        Ruling::Right { credit: first.and(credit), message }
+                    }
+                    other => other,
+                }
+            }
+            (other, _) => other,
+        };
+    Ok(Findings { transcript, sequel, notes, ..Findings::new(exit, stderr, intervention, ruling) })
 }
 
 struct Exchange<'a> {
     trial: &'a Trial<'a>,
+    protocol: Protocol,
     submission: Run<'a>,
     interactor: Run<'a>,
     questions: Channel,
@@ -115,7 +127,7 @@ impl Exchange<'_> {
             let has_failed = self.submission.exit().map(|exit| self.has_failed(exit));
             match (has_failed, self.interactor.exit()) {
                 (Some(_), Some(_)) => return Ok(()),
-                (None, Some(exit)) if exit.cause != ACCEPT => return Ok(()),
+                (None, Some(exit)) if !Jury::is_content(self.protocol, exit) => return Ok(()),
                 (None, Some(_)) => self.questions.reader_has_gone(),
                 (Some(has_failed), None) => {
                     self.replies.reader_has_gone();

@@ -6,7 +6,9 @@ pub mod compare;
 mod conversation;
 mod interaction;
 mod jury;
+mod output;
 pub mod passage;
+mod passes;
 mod recording;
 mod sanitizer;
 mod settle;
@@ -16,39 +18,51 @@ pub mod transcript;
 pub mod waiting;
 mod work_files;
 
-pub use batch::capture;
+pub use jury::Juror;
+pub use output::capture;
 pub use recording::{Recording, record};
 pub use settle::describe_ending;
 pub use terminal::open_pair;
-pub use work_files::lay_out;
+pub use work_files::{folder_with, lay_out};
 
 use crate::build::{Allowance, Program};
 use crate::files::Content;
-use crate::problem::{Answer, Comparison, Limits, Problem, Test};
+use crate::problem::{Answer, Limits, Problem, Test};
 use crate::report::{Difference, Evidence, Outcome, Utterance, Verdict};
 use crate::sandbox::{Cause, Exit, Station};
 use crate::text;
+use jury::Sequel;
 use settle::{Ending, Intervention, Ruling};
+use std::fs::File;
 use std::io::{self, Read};
 use std::time::Duration;
 
 const INPUT_LINES: usize = 12;
 
-/// One run of a submission, with all that it takes to judge it.
-pub struct Trial<'a> {
+/// One test, with all that it takes to judge an output for it.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
     pub problem: &'a Problem,
     pub test: &'a Test,
-    pub program: &'a Program,
-    pub limits: Limits,
     pub input: &'a Content,
     pub answer: &'a Content,
-    pub checker: Option<&'a Program>,
-    pub interactor: Option<&'a Program>,
+    pub checker: Option<Juror<'a>>,
+    pub interactor: Option<Juror<'a>>,
+    /// Whether messages for judges are for this reader.
+    pub is_for_judges: bool,
+    /// What the pass before this one left, if there was one.
+    pub earlier: Option<&'a Sequel>,
+}
+
+/// A submission's run on a case.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub case: Case<'a>,
+    pub program: &'a Program,
+    pub limits: Limits,
     /// Lets it run this far past the time limit, to learn whether it only just misses it.
     pub overtime: Duration,
     pub wants_transcript: bool,
-    /// Whether `judgemessage.txt` is for this reader.
-    pub is_for_judges: bool,
 }
 
 /// What one way of running a test found out.
@@ -60,19 +74,54 @@ struct Findings {
     ruling: Ruling,
     difference: Option<Difference>,
     transcript: Vec<Utterance>,
+    sequel: Option<Sequel>,
+    /// What a testlib interactor wrote for the checker.
+    notes: Option<File>,
 }
 
-impl Trial<'_> {
+impl Findings {
+    fn new(exit: Exit, stderr: String, intervention: Option<Intervention>, ruling: Ruling) -> Self {
+        let (difference, transcript, sequel, notes) = Default::default();
+        Self { exit, stderr, intervention, ruling, difference, transcript, sequel, notes }
+    }
+}
+
+impl Case<'_> {
+    /// Judges an output that no run made. Of several passes, it is taken for the first one's.
+    pub fn check(&self, output: &Content, station: &mut Station) -> io::Result<Outcome> {
+        let received = batch::receive(self, &mut output.open()?)?;
+        Ok(settle::settle(None, batch::rule(self, received, station)?.0))
+    }
+
+    /// What the jury made for a later pass may be any bytes at all.
+    fn has_raw_input(&self) -> bool {
+        self.problem.raw_inputs || self.earlier.is_some()
+    }
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(case: Case<'a>, program: &'a Program) -> Self {
+        let limits = case.problem.limits_for(&program.language);
+        Self { case, program, limits, overtime: Duration::ZERO, wants_transcript: false }
+    }
+
     pub fn run(&self, station: &mut Station) -> io::Result<Outcome> {
-        let folder = lay_out(
-            self.test,
-            self.problem.raw_inputs,
-            self.program,
-            self.allowance(),
-            station.sandbox(),
-        )?;
+        passes::run(self, station)
+    }
+
+    /// What a testlib interactor writes for the checker during this run, or else why it failed.
+    pub fn notes(&self, station: &mut Station) -> io::Result<Result<File, Outcome>> {
+        let unchecked = Trial { case: Case { checker: None, ..self.case }, ..*self };
+        let mut findings = unchecked.find(station)?;
+        let notes = findings.notes.take();
+        let outcome = self.conclude(findings)?;
+        Ok(notes.filter(|_| outcome.verdict == Verdict::Accepted).ok_or(outcome))
+    }
+
+    fn find(&self, station: &mut Station) -> io::Result<Findings> {
+        let folder = lay_out(&self.case, self.program, self.allowance(), station.sandbox())?;
         let folder = folder.as_ref();
-        let mut findings = match (&self.test.answer, self.interactor) {
+        let mut findings = match (&self.case.test.answer, self.case.interactor) {
             (Answer::Dialogue(dialogue), _) => {
                 conversation::run(self, dialogue, station.sandbox(), folder)?
             }
@@ -80,11 +129,15 @@ impl Trial<'_> {
             _ => batch::run(self, station, folder)?,
         };
         if let (Some(folder), Ruling::Right { .. }) = (folder, &findings.ruling)
-            && let Some(mismatch) = work_files::inspect(self, folder)?
+            && let Some(mismatch) = work_files::inspect(self.case.test, folder)?
         {
             (findings.ruling, findings.difference) =
                 (Ruling::Wrong(mismatch.message), mismatch.difference);
         }
+        Ok(findings)
+    }
+
+    fn conclude(&self, findings: Findings) -> io::Result<Outcome> {
         let ending = self.ending(&findings.exit, &findings.stderr, findings.intervention);
         let is_wrong = matches!(findings.ruling, Ruling::Wrong(_));
         let fault = ending.fault().or_else(|| ending.thread_fault().filter(|_| is_wrong));
@@ -96,11 +149,11 @@ impl Trial<'_> {
             outcome.verdict == Verdict::TimeLimit && cpu > self.limits.time && !had_its_chance;
         if outcome.verdict.is_failure() || self.wants_transcript {
             let shows_stderr = outcome.verdict != Verdict::RunTimeError
-                && !matches!(self.test.answer, Answer::Dialogue(_));
+                && !matches!(self.case.test.answer, Answer::Dialogue(_));
             let mut difference =
                 findings.difference.filter(|_| outcome.verdict == Verdict::WrongAnswer);
-            let ignores_spacing = self.test.comparison != Comparison::Exact
-                && !matches!(self.test.answer, Answer::Dialogue(_));
+            let ignores_spacing = !self.case.test.comparison.minds_spacing()
+                && !matches!(self.case.test.answer, Answer::Dialogue(_));
             // A final newline that does not count must not show as a difference.
             let sides =
                 difference.iter_mut().flat_map(|both| [&mut both.expected, &mut both.actual]);
@@ -111,12 +164,13 @@ impl Trial<'_> {
             }
             outcome.evidence = Some(Box::new(Evidence {
                 args: self
+                    .case
                     .test
                     .args
                     .iter()
                     .map(|arg| text::shorten(&text::one_line(arg), 200))
                     .collect(),
-                input: excerpt(self.input)?,
+                input: excerpt(self.case.input)?,
                 transcript: findings.transcript,
                 advice: difference
                     .as_ref()
@@ -129,6 +183,7 @@ impl Trial<'_> {
                     String::new()
                 },
                 hint: self
+                    .case
                     .test
                     .hint
                     .as_ref()
@@ -143,22 +198,22 @@ impl Trial<'_> {
     fn allowance(&self) -> Allowance {
         Allowance {
             cpu: self.limits.time + self.overtime,
-            ..Allowance::under(self.limits, self.problem.allow_processes)
+            ..Allowance::under(self.limits, self.case.problem.allow_processes)
         }
     }
 
-    fn ending<'a>(
-        &'a self,
-        exit: &'a Exit,
-        stderr: &'a str,
+    fn ending<'e>(
+        &'e self,
+        exit: &'e Exit,
+        stderr: &'e str,
         intervention: Option<Intervention>,
-    ) -> Ending<'a> {
+    ) -> Ending<'e> {
         let crashed = matches!(exit.cause, Cause::Signalled(_));
         Ending {
             exit,
             stderr,
             intervention,
-            expected: self.test.exit,
+            expected: self.case.test.exit,
             memory_error: self
                 .program
                 .language

@@ -24,8 +24,7 @@ pub enum Intervention {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ruling {
     Right {
-        credit: f64,
-        measure: Option<f64>,
+        credit: Credit,
         message: String,
     },
     /// Wrong, which a crash or a limit would explain.
@@ -39,7 +38,30 @@ pub enum Ruling {
 }
 
 impl Ruling {
-    pub const RIGHT: Self = Self::Right { credit: 1.0, measure: None, message: String::new() };
+    pub const RIGHT: Self = Self::Right { credit: Credit::FULL, message: String::new() };
+}
+
+/// What a right output earns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Credit {
+    /// From 0 to 1.
+    pub share: f64,
+    /// Where the test's score has no bound.
+    pub points: Option<f64>,
+    pub measure: Option<f64>,
+}
+
+impl Credit {
+    pub const FULL: Self = Self { share: 1.0, points: None, measure: None };
+
+    /// When both an interactor and a checker have had their say.
+    pub fn and(self, later: Self) -> Self {
+        Self {
+            share: self.share * later.share,
+            points: later.points.or(self.points),
+            measure: later.measure.or(self.measure),
+        }
+    }
 }
 
 pub type Fault = (Verdict, String);
@@ -52,8 +74,15 @@ pub fn settle(fault: Option<Fault>, ruling: Ruling) -> Outcome {
         }
         (Some((verdict, message)), _) => Outcome::failed(verdict, message),
         (None, Ruling::None) => Outcome::failed(Verdict::JudgeError, "the run was interrupted"),
-        (None, Ruling::Right { credit, measure, message }) => {
-            Outcome { verdict: Verdict::Accepted, credit, measure, message, ..Outcome::default() }
+        (None, Ruling::Right { credit: Credit { share: credit, points, measure }, message }) => {
+            Outcome {
+                verdict: Verdict::Accepted,
+                credit,
+                points,
+                measure,
+                message,
+                ..Outcome::default()
+            }
         }
     }
 }

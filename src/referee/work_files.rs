@@ -1,51 +1,79 @@
 //! The files that a test gives a program, and those that the program must write.
 
-use super::Trial;
+use super::Case;
 use super::compare::{Mismatch, compare};
 use crate::build::Allowance;
 use crate::build::Program;
 use crate::files::Content;
-use crate::problem::Test;
+use crate::problem::{Test, Wiring};
 use crate::sandbox::{Folder, Sandbox};
 use crate::text::one_line;
 use std::io::{self, Read};
 
 /// A work folder with the test's files in it. Nothing if the test has no use for one.
 pub fn lay_out(
-    test: &Test,
-    raw: bool,
+    case: &Case,
     program: &Program,
     allowance: Allowance,
     sandbox: &mut Sandbox,
 ) -> io::Result<Option<Folder>> {
-    if test.input_files.is_empty() && test.output_files.is_empty() {
+    let (test, raw) = (case.test, case.problem.raw_inputs);
+    let Wiring { input_file, output_file, .. } = &case.problem.wiring;
+    let has_named_files = input_file.is_some() || output_file.is_some();
+    if test.input_files.is_empty() && test.output_files.is_empty() && !has_named_files {
         return Ok(None);
     }
-    let size = test
-        .input_files
-        .iter()
-        .map(|(_, content)| Ok(content.size()? + 4096))
-        .sum::<io::Result<u64>>()?;
-    let folder = sandbox.open_folder(program.view(allowance), size)?;
-    for (name, content) in &test.input_files {
-        content.copy_to(&mut folder.create(name)?, raw || is_binary(content)?)?;
+    let mut size = room_for(&test.input_files)?;
+    if has_named_files {
+        size += case.input.size()? + case.problem.limits.output_bytes;
     }
+    let folder = sandbox.open_folder(program.view(allowance), size)?;
+    // An interactor's input is its secret.
+    if let Some(name) = input_file.as_ref().filter(|_| case.interactor.is_none()) {
+        case.input.copy_to(&mut folder.create(name)?, case.has_raw_input())?;
+    }
+    fill(&folder, &test.input_files, raw)?;
     for (parent, _) in test.output_files.iter().filter_map(|(name, _)| name.rsplit_once('/')) {
         folder.make_dir(parent)?;
     }
     Ok(Some(folder))
 }
 
+/// A work folder with just those files in it. Nothing if there are none.
+pub fn folder_with(
+    files: &[(String, Content)],
+    program: &Program,
+    allowance: Allowance,
+    sandbox: &mut Sandbox,
+) -> io::Result<Option<Folder>> {
+    if files.is_empty() {
+        return Ok(None);
+    }
+    let folder = sandbox.open_folder(program.view(allowance), room_for(files)?)?;
+    fill(&folder, files, true)?;
+    Ok(Some(folder))
+}
+
+fn room_for(files: &[(String, Content)]) -> io::Result<u64> {
+    files.iter().map(|(_, content)| Ok(content.size()? + 4096)).sum()
+}
+
+fn fill(folder: &Folder, files: &[(String, Content)], raw: bool) -> io::Result<()> {
+    files.iter().try_for_each(|(name, content)| {
+        content.copy_to(&mut folder.create(name)?, raw || is_binary(content)?)
+    })
+}
+
 /// The first file that is not as the test wants it. To be called once the run is over.
-pub fn inspect(trial: &Trial, folder: &Folder) -> io::Result<Option<Mismatch>> {
-    for (name, expected) in &trial.test.output_files {
+pub fn inspect(test: &Test, folder: &Folder) -> io::Result<Option<Mismatch>> {
+    for (name, expected) in &test.output_files {
         let mismatch = match folder.open(name) {
             None => Some(Mismatch {
                 message: "the program did not write this file".into(),
                 difference: None,
             }),
             Some(file) if is_binary(expected)? => compare_bytes(expected.open()?, file)?,
-            Some(mut file) => compare(trial.test.comparison, &mut expected.open()?, &mut file)?,
+            Some(mut file) => compare(test.comparison, &mut expected.open()?, &mut file)?,
         };
         if let Some(mismatch) = mismatch {
             return Ok(Some(Mismatch {

@@ -2,7 +2,7 @@
 
 use super::style::{BAD, BOLD, FAINT, of_verdict, paint};
 use super::{failure, indent};
-use crate::report::{GroupReport, Outcome, Report, TestReport, Verdict};
+use crate::report::{GroupReport, Outcome, Report, TestReport, Verdict, is_full};
 use crate::text::{self, count, decimal, one_line, printable};
 
 /// Failures past these get only their row.
@@ -66,6 +66,9 @@ fn result(report: &Report) -> String {
 
 /// To two decimals, unless that would look like full marks when it is not.
 pub fn score(score: f64, most: f64) -> String {
+    if most.is_infinite() {
+        return decimal(score, 6);
+    }
     let decimals = if score < most && decimal(score, 2) == decimal(most, 2) { 6 } else { 2 };
     format!("{} / {}", decimal(score, decimals), decimal(most, decimals))
 }
@@ -105,7 +108,8 @@ fn table(report: &Report) -> String {
             rest += &format!("  {}", paint(BOLD, score(group.score, group.max_score)));
         }
         rest.extend(group.blocked_by.as_ref().map(|need| format!("  needs {}", one_line(need))));
-        text += &row(one_line(&group.name), group.verdict, group.score >= group.max_score, rest);
+        text +=
+            &row(one_line(&group.name), group.verdict, is_full(group.score, group.max_score), rest);
         let (skipped, run): (Vec<_>, Vec<_>) =
             tests.partition(|test| test.outcome.verdict == Verdict::Skipped);
         for test in &run {

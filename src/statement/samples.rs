@@ -82,8 +82,13 @@ fn inside(problem: &Problem, sample: &Sample, words: &Words, data: TestData) -> 
         Sample::Interaction { log: Content::File(path), .. } => {
             interaction::conversation(&Source::read(path)?, words)
         }
-        Sample::Interaction { name, log: Content::Text(log) } => {
-            let log = Source { path: name.into(), text: text::normalise(log).into() };
+        Sample::Interaction { name, log } => {
+            let mut bytes = Vec::new();
+            log.open()?.read_to_end(&mut bytes)?;
+            let log = Source {
+                path: name.into(),
+                text: text::normalise(&String::from_utf8_lossy(&bytes)).into(),
+            };
             interaction::conversation(&log, words)
         }
     }

@@ -37,7 +37,7 @@ fn faults_in_settings() {
             ("memory_limit = '1KiB'", "so little memory", "4MiB"),
             ("output_limit = 'lots'", "not a size", "256MiB"),
             ("compare = 'token'", "unknown value", "`tokens`"),
-            ("tolerance = -1", "out of range", "from 0"),
+            ("tolerance = -1", "not a tolerance", "from 0"),
             ("raw_inputs = 'yes'", "wrong kind", "true or false"),
             ("languages = ['pyton']", "unknown language", "`python`"),
             ("language.c.time_factor = 0", "this small", "0.01"),

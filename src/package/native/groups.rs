@@ -4,7 +4,7 @@ use super::raw::{self, Spec};
 use super::{Draft, Loader};
 use crate::diagnostic::suggest;
 use crate::files::caps;
-use crate::problem::{DEFAULT_POINTS, Group, Scoring};
+use crate::problem::{DEFAULT_POINTS, Group, Marking, Scoring};
 use crate::text::{decimal, glob_matches};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use toml::Spanned;
@@ -104,14 +104,19 @@ pub fn arrange(loader: &mut Loader, spec: &Spec, mut drafts: Vec<Draft>) {
         .iter()
         .map(|(_, raw)| raw.and_then(|raw| loader.curve(&raw.best, &raw.tiers)))
         .collect();
-    for (index, draft) in
-        drafts.iter_mut().enumerate().filter(|(_, draft)| draft.test.curve.is_none())
-    {
+    let most = spec.checker_max_score.as_ref().map(|most| most.get_ref().0);
+    let weights: Vec<f64> =
+        groups.iter().map(|group| group.tests.iter().map(|(_, weight)| weight).sum()).collect();
+    for (index, draft) in drafts.iter_mut().enumerate() {
         // A test is run and scored once: by its own group's curve, or that of the first to include it.
         let owner = Some(homes[index])
             .filter(|home| *home < named)
             .or_else(|| members.iter().position(|tests| tests.contains(&index)));
-        draft.test.curve = owner.and_then(|owner| curves.get(owner).cloned().flatten());
+        let inherited = || owner.and_then(|owner| curves.get(owner).cloned().flatten());
+        draft.test.curve = draft.test.curve.take().or_else(inherited);
+        let worth =
+            owner.and_then(|owner| Some(groups.get(owner)?.worth_of(index, weights[owner])));
+        draft.test.marking = Marking::OutOf(most.or(worth).unwrap_or(0.0));
     }
     for ((_, raw), tests) in slots.iter().zip(&members) {
         for test in tests.iter().filter(|_| raw.is_some_and(|raw| raw.hidden)) {

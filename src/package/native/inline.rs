@@ -2,16 +2,21 @@
 
 use super::raw::{self, Spec};
 use super::{Draft, Loader};
-use super::{checks, programs};
+use super::{arguments, checks, programs};
 use crate::diagnostic::suggest;
 use crate::files::{Content, caps, split_extension};
 use crate::problem::dialogue::Dialogue;
 use crate::problem::{Answer, Input, Test, Variant};
+use std::collections::HashMap;
 use toml::Spanned;
 
 const GENERATORS: &str = "generators/";
 
 pub fn load(loader: &mut Loader, spec: &Spec, drafts: &mut Vec<Draft>) {
+    let mut from_files: HashMap<_, _> = match spec.test.is_empty() {
+        true => HashMap::new(),
+        false => drafts.iter().map(|draft| draft.test.name.clone()).zip(0..).collect(),
+    };
     for (index, entry) in spec.test.iter().enumerate() {
         let raw = entry.get_ref();
         let own_name =
@@ -31,28 +36,49 @@ pub fn load(loader: &mut Loader, spec: &Spec, drafts: &mut Vec<Draft>) {
             text.as_ref()
                 .map_or_else(Content::empty, |text| Content::Text(text.get_ref().as_str().into()))
         };
-        let test = Test {
-            name,
-            input: Input::Given(text(&raw.input)),
-            answer: answer(loader, entry).unwrap_or_else(|| Answer::Given(text(&raw.output))),
-            args: raw.args.iter().map(|arg| arg.get_ref().clone()).collect(),
+        // With no data of its own, it gives settings to the files of that name.
+        let has_data = [&raw.input, &raw.output, &raw.generate, &raw.dialogue]
+            .into_iter()
+            .any(Option::is_some)
+            || raw.style.is_some();
+        let stored = if has_data { None } else { from_files.remove(&name) };
+        let (input, answer) = match stored.map(|place| &drafts[place].test) {
+            Some(test) => (test.input.clone(), test.answer.clone()),
+            None => (
+                Input::Given(text(&raw.input)),
+                answer(loader, entry).unwrap_or_else(|| Answer::Given(text(&raw.output))),
+            ),
+        };
+        let comparison =
+            loader.comparison(raw.compare, (&raw.tolerance, &raw.ignore_case, &raw.spacing));
+        let mut test = Test {
+            args: raw
+                .args
+                .iter()
+                .flat_map(|arg| {
+                    arguments::passable(loader, arg.span(), std::slice::from_ref(arg.get_ref()))
+                })
+                .collect(),
             exit: checks::exit(raw.exit),
-            comparison: loader.comparison(raw.compare, raw.tolerance.as_ref()),
             variant: Variant {
                 grader: raw.grader.as_ref().map(|name| grader(loader, name)),
                 checks_memory: raw.check_memory,
             },
             curve: loader.curve(&raw.best, &raw.tiers),
             hint: raw.hint.clone(),
-            marking: crate::problem::Marking::OutOf(100.0),
-            checker_args: Vec::new(),
-            validator_args: Vec::new(),
             input_files: checks::files(loader, &raw.input_files),
             output_files: checks::files(loader, &raw.output_files),
-            needs: Vec::new(),
-            is_needed: false,
             is_hidden: raw.hidden,
+            ..Test::new(name, input, answer, comparison)
         };
+        let home = stored.map_or(group.clone(), |place| drafts[place].group.clone());
+        arguments::inherit(loader, spec, home.as_deref(), &mut test);
+        arguments::apply(loader, (&raw.checker_args, &raw.validator_args), &mut test);
+        let points = raw.points.as_ref().map(|points| points.get_ref().0);
+        if let Some(place) = stored {
+            (drafts[place].test, drafts[place].points) = (test, points);
+            continue;
+        }
         let generator = raw.generate.as_ref().and_then(|line| generator(loader, line));
         let count = raw.count.as_ref().map(|count| *count.get_ref() as usize);
         // One past the cap is enough for it to be reported.
@@ -69,12 +95,7 @@ pub fn load(loader: &mut Loader, spec: &Spec, drafts: &mut Vec<Draft>) {
                 );
             }
             let span = raw.group.as_ref().map_or(entry.span(), Spanned::span);
-            drafts.push(Draft {
-                test,
-                group: group.clone(),
-                points: raw.points.as_ref().map(|points| points.get_ref().0),
-                span: Some(span),
-            });
+            drafts.push(Draft { test, group: group.clone(), points, span: Some(span) });
         }
     }
 }
@@ -126,17 +147,6 @@ fn check_combination(loader: &mut Loader, raw: &raw::Test) {
         }
         _ => {}
     }
-    for arg in raw
-        .args
-        .iter()
-        .filter(|arg| arg.get_ref().contains('\0') || arg.get_ref().len() >= caps::ARGUMENT_BYTES)
-    {
-        loader.fault(
-            arg.span(),
-            "no program can be given this argument",
-            "keep it under 128 KiB, with no NUL character",
-        );
-    }
 }
 
 /// Nothing if the answer is the `output` key's text.
@@ -156,7 +166,10 @@ fn answer(loader: &mut Loader, entry: &Spanned<raw::Test>) -> Option<Answer> {
     if let Some(source) = &raw.dialogue {
         return dialogue(loader, source).map(|dialogue| Answer::Dialogue(dialogue.into()));
     }
-    if raw.output.is_some() || loader.problem.interactor.is_some() {
+    // Beside an interactor, only a checker has a use for an answer.
+    if raw.output.is_some()
+        || (loader.problem.interactor.is_some() && loader.problem.checker.is_none())
+    {
         return None;
     }
     match &raw.generate {

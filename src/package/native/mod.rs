@@ -1,27 +1,28 @@
 //! The `problem.toml` format: its settings, and the order in which the rest is read.
 
+mod arguments;
 mod checks;
+mod criteria;
 mod examples;
 mod groups;
 mod inline;
 mod presentation;
+mod probes;
 mod programs;
 mod raw;
 mod test_files;
 mod units;
+mod wiring;
 
 use super::Examples;
 use crate::diagnostic::{Diagnostic, Faults, Result};
 use crate::files::{self, Tree, caps};
 use crate::language::Languages;
-use crate::problem::{
-    Comparison, Curve, Factors, Goal, Limits, Measure, Problem, Test, Tokens, Tolerance,
-};
+use crate::problem::{Factors, Limits, Problem, Test};
 use crate::toml_file::{Parsed, TomlFile};
-use raw::{Compare, Spec};
+use raw::Spec;
 use std::ops::Range;
 use std::path::Path;
-use toml::Spanned;
 
 pub const SPEC: &str = "problem.toml";
 const MIN_MEMORY_BYTES: u64 = 4 << 20;
@@ -89,10 +90,14 @@ fn load_parts(
     programs::load(&mut loader);
     if is_readable {
         loader.settings(&spec);
+        wiring::load(&mut loader, &spec);
     }
     let mut drafts = test_files::load(&mut loader);
     if is_readable {
         examples::locate(&mut loader, spec.submissions.as_ref());
+        for draft in &mut drafts {
+            arguments::inherit(&mut loader, &spec, draft.group.as_deref(), &mut draft.test);
+        }
         inline::load(&mut loader, &spec, &mut drafts);
         if examples != Examples::ReferenceOnly {
             groups::arrange(&mut loader, &spec, drafts);
@@ -101,6 +106,7 @@ fn load_parts(
         }
         if examples == Examples::Load {
             examples::load(&mut loader);
+            probes::load(&mut loader, &spec);
         }
     }
     loader.faults.finish(loader.problem)
@@ -214,107 +220,10 @@ impl Loader<'_> {
         self.problem.languages = spec.languages.iter().map(|id| id.get_ref().clone()).collect();
         self.problem.allow_processes = spec.allow_processes;
         self.problem.raw_inputs = spec.raw_inputs;
-        self.problem.comparison = self.comparison(spec.compare, spec.tolerance.as_ref());
+        self.problem.comparison =
+            self.comparison(spec.compare, (&spec.tolerance, &spec.ignore_case, &spec.spacing));
         if let Some(measure) = &spec.measure {
             self.measure(measure);
         }
-    }
-
-    /// What is not said is as the problem has it so far.
-    pub fn comparison(
-        &mut self,
-        compare: Option<Compare>,
-        tolerance: Option<&Spanned<raw::Tolerance>>,
-    ) -> Comparison {
-        let comparison = match (compare, self.problem.comparison) {
-            (None, inherited) | (Some(Compare::Tokens), inherited @ Comparison::Tokens { .. }) => {
-                inherited
-            }
-            (Some(Compare::Tokens), _) => Comparison::default(),
-            (Some(Compare::Exact), _) => Comparison::Exact,
-            (Some(Compare::UnorderedLines), _) => Comparison::UnorderedLines,
-        };
-        match (comparison, tolerance) {
-            (Comparison::Tokens(tokens), Some(tolerance)) => {
-                return Comparison::Tokens(Tokens {
-                    tolerance: Some(Tolerance::both(tolerance.get_ref().0)),
-                    ..tokens
-                });
-            }
-            (_, Some(tolerance)) => self.fault(
-                tolerance.span(),
-                "a tolerance applies only to tokens",
-                "remove it, or set `compare = \"tokens\"`",
-            ),
-            _ => {}
-        }
-        comparison
-    }
-
-    fn measure(&mut self, measure: &Spanned<raw::Measure>) {
-        let raw = measure.get_ref();
-        if raw.goal.is_none() {
-            self.lacks(
-                measure.span(),
-                &["goal"],
-                "the measure has no goal",
-                "add `goal = \"fewest\"` or `goal = \"most\"`",
-            );
-        }
-        if self.problem.checker.is_none() && self.problem.interactor.is_none() {
-            self.fault(
-                measure.span(),
-                "nothing reports this measure",
-                "add a checker or an interactor that writes measure.txt",
-            );
-        }
-        let name = raw.name.clone().unwrap_or_else(|| "measure".into());
-        let partial = Measure {
-            name,
-            goal: raw.goal.unwrap_or(Goal::Fewest),
-            power: raw.power.map_or(1.0, |power| power.0),
-            curve: None,
-        };
-        self.problem.measure = Some(partial.clone());
-        self.problem.measure =
-            Some(Measure { curve: self.curve(&raw.best, &raw.tiers), ..partial });
-    }
-
-    pub fn curve(
-        &mut self,
-        best: &Option<Spanned<raw::Best>>,
-        tiers: &Option<Spanned<Vec<raw::Tier>>>,
-    ) -> Option<Curve> {
-        let span = best.as_ref().map(Spanned::span).or(tiers.as_ref().map(Spanned::span))?;
-        if self.problem.measure.is_none() {
-            self.fault(
-                span.clone(),
-                "there is no measure to score",
-                "add a [measure] table with `goal = \"fewest\"` or \"most\"",
-            );
-        }
-        let Some(tiers) = tiers else {
-            return best.as_ref().map(|best| Curve::Ratio(best.get_ref().0));
-        };
-        if best.is_some() {
-            self.fault(span, "`best` and `tiers` are two different curves", "keep one of them");
-        }
-        let tier = |tier: &raw::Tier| {
-            Some((tier.limit.filter(|limit| !limit.is_nan())?, tier.percent?.0 / 100.0))
-        };
-        let steps = tiers
-            .get_ref()
-            .iter()
-            .map(tier)
-            .collect::<Option<Vec<_>>>()
-            .filter(|steps| !steps.is_empty());
-        if steps.is_none() {
-            self.fault(
-                tiers.span(),
-                "each tier needs a limit and a percent",
-                "write [{ limit = 10, percent = 100 }, ...]",
-            );
-        }
-        steps.map(|steps| Curve::Tiers(steps.into()))
     }
 }

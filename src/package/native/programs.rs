@@ -5,18 +5,20 @@ use super::Loader;
 use crate::files::{SourceFile, Sources, split_extension};
 use crate::problem::{Protocol, Tool};
 
+const VALIDATORS: &str = "validators/";
+
 pub fn load(loader: &mut Loader) {
     let tool = |sources| Tool::new(sources, Protocol::Kattis);
     loader.problem.checker = by_role(loader, "checker").map(tool);
     loader.problem.interactor = by_role(loader, "interactor").map(tool);
     loader.problem.validators = by_role(loader, "validator").map(tool).into_iter().collect();
-    if let (Some(checker), Some(_)) = (&loader.problem.checker, &loader.problem.interactor) {
-        let name = checker.sources.origin.file_name().unwrap_or_default().to_owned();
-        loader.file_fault(
-            name,
-            "the interactor decides each test, so this checker would never run",
-            "remove one of the two",
-        );
+    for name in loader.tree.children(VALIDATORS) {
+        if loader.languages.is_source(name)
+            || loader.tree.file(&format!("{VALIDATORS}{name}")).is_none()
+        {
+            let validator = program(loader, VALIDATORS, name).map(tool);
+            loader.problem.validators.extend(validator);
+        }
     }
     let is_code = |name: &str| loader.languages.know(name);
     for file in loader

@@ -2,13 +2,13 @@
 //! out and the rest still checked.
 
 use super::units::{Bytes, Time, UpTo};
-use crate::problem::{Goal, Scoring};
+use crate::problem::{Goal, Protocol, Scoring, Spacing};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
 
 pub type Points = UpTo<1_000_000_000>;
-pub type Tolerance = UpTo<1_000_000>;
+pub type Margin = UpTo<1_000_000>;
 pub type Best = UpTo<{ u64::MAX }>;
 
 #[derive(Default, Deserialize)]
@@ -20,6 +20,28 @@ pub struct Spec {
     pub output_limit: Option<Bytes>,
     pub compare: Option<Compare>,
     pub tolerance: Option<Spanned<Tolerance>>,
+    /// Compare tokens without regard to the case of ASCII letters
+    pub ignore_case: Option<Spanned<bool>>,
+    /// How much of the white space between tokens must be the same
+    pub spacing: Option<Spanned<Spacing>>,
+    /// How the checker and the interactor are called. Default: testlib's if they include testlib.h, or else Kattis's
+    pub protocol: Option<Spanned<Protocol>>,
+    /// What a checker's points are out of. Default: what the test is worth
+    pub checker_max_score: Option<Spanned<Points>>,
+    /// Arguments for the checker or the interactor, after its usual ones
+    pub checker_args: Option<Spanned<Vec<String>>>,
+    /// Arguments for every validator; or a table of them, by each validator's name
+    pub validator_args: Option<Spanned<ValidatorArgs>>,
+    /// The most times that a submission is run on one test. Default 1
+    pub passes: Option<Spanned<u32>>,
+    /// The file that a submission reads, in place of standard input
+    pub input_file: Option<Spanned<String>>,
+    /// The file that a submission writes, in place of standard output
+    pub output_file: Option<Spanned<String>>,
+    /// What graders call the submission's main file, without its extension. Default "submission"
+    pub submission_name: Option<Spanned<String>>,
+    /// For an interactor with `protocol = "cms"`
+    pub manager: Option<Spanned<Manager>>,
     pub languages: Vec<Spanned<String>>,
     pub language: BTreeMap<Spanned<String>, Factors>,
     pub files: Vec<Spanned<String>>,
@@ -37,6 +59,41 @@ pub enum Compare {
     Tokens,
     Exact,
     UnorderedLines,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "this is not a tolerance\nwrite a number from 0 to 1000000, or { absolute = 1e-6, relative = 0 }"
+)]
+pub enum Tolerance {
+    Either(Margin),
+    Apart {
+        /// The error allowed in any number
+        absolute: Option<Margin>,
+        /// The error allowed as a share of the expected number
+        relative: Option<Margin>,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "these are not arguments\nwrite [\"--max\", \"100\"], or a table of such lists by validator"
+)]
+pub enum ValidatorArgs {
+    ForAll(Vec<String>),
+    ByName(BTreeMap<String, Vec<String>>),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Manager {
+    /// How many copies of the submission it talks to. Default 1
+    pub copies: Option<usize>,
+    /// Give each copy the names of two FIFOs, in place of standard input and output
+    pub fifos: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -70,6 +127,10 @@ pub struct Group {
     pub points: Option<Spanned<Points>>,
     pub needs: Vec<Spanned<String>>,
     pub include: Vec<Spanned<String>>,
+    /// Arguments for the checker or the interactor, after its usual ones
+    pub checker_args: Option<Spanned<Vec<String>>>,
+    /// Arguments for every validator; or a table of them, by each validator's name
+    pub validator_args: Option<Spanned<ValidatorArgs>>,
     pub hidden: bool,
     pub scoring: Option<Spanned<Scoring>>,
     pub best: Option<Spanned<Best>>,
@@ -96,6 +157,14 @@ pub struct Test {
     pub style: Option<Spanned<UpTo<1>>>,
     pub compare: Option<Compare>,
     pub tolerance: Option<Spanned<Tolerance>>,
+    /// Compare tokens without regard to the case of ASCII letters
+    pub ignore_case: Option<Spanned<bool>>,
+    /// How much of the white space between tokens must be the same
+    pub spacing: Option<Spanned<Spacing>>,
+    /// Arguments for the checker or the interactor, after its usual ones
+    pub checker_args: Option<Spanned<Vec<String>>>,
+    /// Arguments for every validator; or a table of them, by each validator's name
+    pub validator_args: Option<Spanned<ValidatorArgs>>,
     pub grader: Option<Spanned<String>>,
     pub points: Option<Spanned<Points>>,
     pub best: Option<Spanned<Best>>,

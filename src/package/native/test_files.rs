@@ -21,7 +21,9 @@ pub fn load(loader: &mut Loader) -> Vec<Draft> {
     let fault = |loader: &mut Loader, name: &str, message: String, remedy: String| {
         loader.file_fault(format!("{FOLDER}{name}"), message, remedy)
     };
-    for (name, path, size) in loader.tree.beneath(FOLDER) {
+    for (name, path, size) in
+        loader.tree.beneath(FOLDER).filter(|(name, ..)| !super::probes::is_probe(name))
+    {
         let (stem, extension) = split_extension(name);
         let slot = match extension.as_str() {
             "in" => &mut pairs.entry(stem).or_default().input,

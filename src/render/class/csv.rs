@@ -60,7 +60,7 @@ impl Document for Csv {
         let mut cells = vec![
             text(&roll.names[student]),
             points(report.score),
-            decimal(report.max_score, 6),
+            if report.max_score.is_finite() { decimal(report.max_score, 6) } else { String::new() },
             report.verdict.map(|verdict| verdict.to_string()).unwrap_or_default(),
             text(report.language.as_deref().unwrap_or_default()),
             text(&report.submission),

@@ -109,7 +109,10 @@ impl Roll {
         }
         let groups = report.groups.iter();
         groups
-            .map(|group| Mark { verdict: group.verdict, is_full: group.score >= group.max_score })
+            .map(|group| Mark {
+                verdict: group.verdict,
+                is_full: crate::report::is_full(group.score, group.max_score),
+            })
             .collect()
     }
 

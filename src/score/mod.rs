@@ -1,9 +1,12 @@
 //! A pure fold from outcomes to points.
 
+mod grading;
 #[cfg(test)]
 mod properties;
 
-use crate::problem::{Curve, Goal, Group, Measure, Scoring};
+pub use grading::{Graded, Reach, grade};
+
+use crate::problem::{Curve, Goal, Grading, Group, Measure, Member, Node, Scoring};
 use crate::report::{GroupReport, Outcome, Verdict};
 
 /// The credit, from 0 to 1, that a measured value earns.
@@ -30,6 +33,27 @@ pub struct Tally {
     pub score: f64,
     pub max_score: f64,
     pub groups: Vec<GroupReport>,
+}
+
+impl Tally {
+    /// Leaves the scores for a grading to fill in, and takes the maxima from it.
+    pub fn before(mut self, grading: &Grading) -> Self {
+        let most = |node: &Node| match grading.goal {
+            Goal::Most => grading::rounded(node.max_score),
+            Goal::Fewest => f64::INFINITY,
+        };
+        (self.score, self.max_score) = (0.0, most(&grading.root));
+        self.groups.iter_mut().for_each(|group| (group.score, group.max_score) = (0.0, 0.0));
+        let mut pending = vec![&grading.root];
+        while let Some(node) = pending.pop() {
+            node.group.into_iter().for_each(|group| self.groups[group].max_score = most(node));
+            pending.extend(node.members.iter().filter_map(|member| match member {
+                Member::Node(inner) => Some(inner),
+                Member::Test(_) => None,
+            }));
+        }
+        self
+    }
 }
 
 pub fn tally(groups: &[Group], outcomes: &[Outcome]) -> Tally {

@@ -1,0 +1,33 @@
+//! Validates every input of a package.
+
+use crate::diagnostic::Result;
+use crate::judge::Materials;
+use crate::problem::Answer;
+
+/// The tests whose inputs a validator refuses, each with its reason.
+pub fn invalid_inputs(materials: &Materials) -> Result<Vec<(String, String)>> {
+    let (engine, problem) = (materials.engine, materials.problem);
+    let validators = problem.validators.len();
+    if validators == 0 {
+        return Ok(Vec::new());
+    }
+    let built = engine.map(validators + materials.warm_ups(), |index| {
+        match index.checked_sub(validators) {
+            None => materials.validator(index).map(drop),
+            Some(index) => materials.warm_up(index),
+        }
+    });
+    built.into_iter().collect::<Result<()>>()?;
+    let tests: Vec<_> = problem
+        .tests
+        .iter()
+        .filter(|test| !matches!(test.answer, Answer::Dialogue(_) | Answer::Style(_)))
+        .collect();
+    let refusals = engine.map(tests.len(), |index| -> Result<_> {
+        let test = tests[index];
+        Ok(materials
+            .refusal(test, &materials.input(test)?)?
+            .map(|reason| (test.name.clone(), reason)))
+    });
+    refusals.into_iter().filter_map(Result::transpose).collect()
+}

@@ -1,0 +1,83 @@
+//! Scores a report by the package's own grading, and runs its grader program for that.
+
+use super::Materials;
+use crate::build::Allowance;
+use crate::diagnostic::Result;
+use crate::files::Content;
+use crate::problem::Grading;
+use crate::referee::{capture, describe_ending};
+use crate::report::{Report, Verdict};
+use crate::sandbox::Cause;
+use crate::score::{self, Graded};
+use crate::text;
+
+const REPLY_BYTES: u64 = 4096;
+const CODES: [(&str, Verdict); 7] = [
+    ("AC", Verdict::Accepted),
+    ("WA", Verdict::WrongAnswer),
+    ("RTE", Verdict::RunTimeError),
+    ("TLE", Verdict::TimeLimit),
+    ("MLE", Verdict::MemoryLimit),
+    ("OLE", Verdict::OutputLimit),
+    ("JE", Verdict::JudgeError),
+];
+
+pub fn apply(materials: &Materials, grading: &Grading, report: &mut Report) -> Result<()> {
+    // One that does not compile is the package's fault, and not this submission's judge error.
+    materials.grader()?;
+    let outcomes: Vec<_> = report.tests.iter().map(|test| &test.outcome).collect();
+    let mut ask = |args: &[String], members: &[Graded]| {
+        ask(materials, args, members).unwrap_or_else(|error| Err(error.to_string()))
+    };
+    match score::grade(grading, &materials.problem.groups, &outcomes, &mut ask) {
+        Ok((whole, groups)) => {
+            (report.graded_verdict, report.score) = (Some(whole.verdict), whole.score);
+            groups.into_iter().for_each(|(group, score)| report.groups[group].score = score);
+        }
+        Err(fault) => (report.verdict, report.error) = (Some(Verdict::JudgeError), Some(fault)),
+    }
+    Ok(())
+}
+
+fn ask(
+    materials: &Materials,
+    args: &[String],
+    members: &[Graded],
+) -> Result<std::result::Result<Graded, String>> {
+    let Some(program) = materials.grader()? else {
+        return Ok(Err("the package asks for a custom grader, and has none".into()));
+    };
+    let line = |Graded { verdict, score }: &Graded| {
+        // A grader need know only the four verdicts of the format.
+        let code = match verdict {
+            Verdict::Accepted => "AC",
+            Verdict::TimeLimit => "TLE",
+            Verdict::RunTimeError | Verdict::MemoryLimit => "RTE",
+            _ => "WA",
+        };
+        format!("{code} {score}\n")
+    };
+    let input = Content::Text(members.iter().map(line).collect::<String>().into()).sealed(true)?;
+    let mut reply = Vec::new();
+    let (exit, _) = materials.engine.pool.with_station(|station| {
+        let (inputs, target) = ((Some(&input), None), (&mut reply as _, REPLY_BYTES));
+        capture(station.sandbox(), program, args, Allowance::JURY, inputs, target)
+    })??;
+    if exit.cause != Cause::Exited(0) {
+        let log = text::last_lines(&program.readable(&exit.log), 12);
+        let fault = format!("the package's grader: {}\n{log}", describe_ending(exit.cause));
+        return Ok(Err(fault.trim_end().into()));
+    }
+    Ok(parse(&String::from_utf8_lossy(&reply)).ok_or_else(|| {
+        format!(
+            "the package's grader printed {}, and not a verdict and a score",
+            text::quote(&reply)
+        )
+    }))
+}
+
+fn parse(reply: &str) -> Option<Graded> {
+    let [code, score] = reply.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let verdict = CODES.iter().find(|(known, _)| *known == code)?.1;
+    Some(Graded { verdict, score: score.parse().ok().filter(|score: &f64| score.is_finite())? })
+}

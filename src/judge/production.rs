@@ -1,0 +1,104 @@
+//! Makes inputs with generators, and answers with a right solution.
+
+use super::Materials;
+use crate::build::{Allowance, Program};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{Content, caps};
+use crate::problem::{ExpectedExit, Limits, Test};
+use crate::referee::{Trial, capture, describe_ending, lay_out};
+use crate::report::Verdict;
+use crate::sandbox::{Cause, Exit, Sandbox, Station};
+use crate::text;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+/// A program that makes data, and where it came from.
+#[derive(Clone, Copy)]
+pub struct Maker<'a> {
+    pub program: &'a Program,
+    pub origin: &'a Path,
+}
+
+impl Maker<'_> {
+    /// Runs it as a generator, for the test of that name.
+    pub fn generate(
+        &self,
+        name: &str,
+        args: &[String],
+        target: &mut dyn Write,
+        sandbox: &mut Sandbox,
+    ) -> Result<()> {
+        let target = (target, caps::TEST_FILE_BYTES);
+        let ended =
+            capture(sandbox, self.program, args, Allowance::GENERATOR, (None, None), target)?;
+        self.check_ending(name, ExpectedExit::SUCCESS, ended)
+    }
+
+    /// Runs it as a right solution. With an interactor, the answer is what that writes down.
+    pub fn solve(
+        &self,
+        materials: &Materials,
+        test: &Test,
+        input: &Content,
+        target: &mut dyn Write,
+        station: &mut Station,
+    ) -> Result<()> {
+        let (problem, no_answer) = (materials.problem, Content::empty());
+        let case = materials.case(test, input, &no_answer)?;
+        // Whether the reference is fast enough is for `verify` to say, and not for this.
+        let own = problem.limits_for(&self.program.language);
+        let limits = Limits {
+            time: own.time * 2 + Allowance::JURY.cpu,
+            memory_bytes: own.memory_bytes.max(Allowance::JURY.memory_bytes),
+            ..own
+        };
+        if case.interactor.is_some() {
+            return match (Trial { limits, ..Trial::new(case, self.program) }).notes(station)? {
+                Ok(mut notes) => Ok(io::copy(&mut notes, target).map(drop)?),
+                Err(outcome) if outcome.verdict == Verdict::Accepted => Ok(()),
+                Err(outcome) => Err(self.fault(&test.name, &outcome.message).into()),
+            };
+        }
+        let (sandbox, allowance) =
+            (station.sandbox(), Allowance::under(limits, problem.allow_processes));
+        let folder = lay_out(&case, self.program, allowance, sandbox)?;
+        let stdin = problem.wiring.input_file.is_none().then(|| input.sealed(problem.raw_inputs));
+        let named = problem.wiring.output_file.as_ref().zip(folder.as_ref());
+        let stdout: &mut dyn Write = if named.is_some() { &mut io::sink() } else { target };
+        let ended = capture(
+            sandbox,
+            self.program,
+            &test.args,
+            allowance,
+            (stdin.transpose()?.as_ref(), folder.as_ref()),
+            (stdout, caps::TEST_FILE_BYTES),
+        )?;
+        self.check_ending(&test.name, test.exit, ended)?;
+        if let Some((name, folder)) = named {
+            let unwritten = || self.fault(&test.name, &format!("did not write {name}"));
+            let file = folder.open(name).ok_or_else(unwritten)?;
+            io::copy(&mut file.take(caps::TEST_FILE_BYTES), target)?;
+        }
+        Ok(())
+    }
+
+    fn check_ending(
+        &self,
+        name: &str,
+        expected: ExpectedExit,
+        (exit, is_too_long): (Exit, bool),
+    ) -> Result<()> {
+        let how = match exit.cause {
+            _ if is_too_long => format!("printed more than {}", text::size(caps::TEST_FILE_BYTES)),
+            Cause::Exited(found) if expected.allows(found) => return Ok(()),
+            cause => describe_ending(cause),
+        };
+        let log = text::last_lines(&self.program.readable(&exit.log), 12);
+        Err(self.fault(name, &how).with_log(log).into())
+    }
+
+    fn fault(&self, name: &str, how: &str) -> Diagnostic {
+        let message = format!("it failed on the test `{name}`: {how}");
+        Diagnostic::new(message, "mend the program, or what it is given").in_file(self.origin)
+    }
+}

@@ -1,0 +1,134 @@
+//! Measures the time limit of a package that leaves it to its example submissions.
+
+use super::{Audience, Materials, Options, Runs, Submission, judge};
+use crate::cache::Key;
+use crate::diagnostic::Result;
+use crate::engine::Engine;
+use crate::files::Sources;
+use crate::problem::{Bound, Example, Input, Problem};
+use crate::report::{Event, Verdict};
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+/// The limit while it is being measured.
+const PROVISIONAL: Duration = Duration::from_secs(30);
+const WITHOUT_EVIDENCE: Duration = Duration::from_secs(1);
+const SLOWEST: &str = "slowest";
+
+/// Whether an earlier measurement of the same package will do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Measuring {
+    Once,
+    Anew,
+}
+
+/// Gives the problem its limit. Returns a sentence on where that came from, if the package has none.
+pub fn settle_time_limit(
+    engine: &Engine,
+    problem: &mut Problem,
+    measuring: Measuring,
+) -> Result<Option<String>> {
+    if !problem.timing.is_derived {
+        return Ok(None);
+    }
+    problem.limits.time = PROVISIONAL;
+    let key = key(engine, problem);
+    if measuring == Measuring::Anew {
+        engine.cache.forget(&key);
+    }
+    let stored = |entry: &Path| fs::read_to_string(entry.join(SLOWEST)).ok()?.parse().ok();
+    let mut slowest =
+        engine.cache.find(&key).and_then(|entry| stored(&entry)).map(Duration::from_micros);
+    if slowest.is_none() {
+        slowest = measure(engine, problem)?;
+        if let Some(time) = slowest {
+            let save =
+                |entry: &Path| Ok(fs::write(entry.join(SLOWEST), time.as_micros().to_string())?);
+            engine.cache.store(&key, save)?;
+        }
+    }
+    let (limit, source) = match slowest {
+        Some(time) => (problem.timing.limit_above(time), "as measured from its submissions"),
+        None => (WITHOUT_EVIDENCE, "since none of its right submissions runs here"),
+    };
+    problem.limits.time = limit;
+    Ok(Some(format!(
+        "the package gives no time limit; it is {}, {source}",
+        crate::text::duration(limit)
+    )))
+}
+
+fn bounded_tests(example: &Example) -> impl Iterator<Item = usize> {
+    example
+        .bounds
+        .iter()
+        .flat_map(|bound| match bound {
+            Bound::Lower(tests) => &tests[..],
+            Bound::Upper(_) => &[],
+        })
+        .copied()
+}
+
+fn witnesses(problem: &Problem) -> Vec<&Example> {
+    problem.examples.iter().filter(|example| bounded_tests(example).next().is_some()).collect()
+}
+
+fn measure(engine: &Engine, problem: &Problem) -> Result<Option<Duration>> {
+    let examples = witnesses(problem);
+    let options = Options { runs: Runs::All, audience: Audience::Setter, ..Options::default() };
+    let mut slowest = None;
+    // Each on its own tests: on others, it may well run for as long as it is let.
+    let mut scopes: Vec<Vec<usize>> =
+        examples.iter().map(|example| bounded_tests(example).collect()).collect();
+    scopes.iter_mut().for_each(|tests| tests.sort_unstable());
+    scopes.iter_mut().for_each(Vec::dedup);
+    let materials = Materials::new(engine, problem);
+    let submissions: Vec<_> = examples
+        .iter()
+        .zip(scopes)
+        .map(|(example, tests)| Submission { only: Some(tests), ..Submission::of(example) })
+        .collect();
+    judge(&materials, &submissions, &options, &mut |event| {
+        let Event::Finished(_, report) = event else { return };
+        let outcomes = report.tests.iter().map(|test| &test.outcome);
+        let finished = outcomes
+            .filter(|outcome| !matches!(outcome.verdict, Verdict::TimeLimit | Verdict::Skipped));
+        slowest = slowest.max(finished.map(|outcome| outcome.cpu).max());
+    })?;
+    Ok(slowest)
+}
+
+/// Test data can be huge, so it is known by size and time of change.
+fn key(engine: &Engine, problem: &Problem) -> Key {
+    let stamp = |path: &Path| {
+        let found = path.metadata().ok();
+        format!("{:?}", found.map(|found| (found.len(), found.modified().ok())))
+    };
+    let mut key = Key::new("time limit").and(problem.limits.memory_bytes.to_le_bytes());
+    // A zip's files are new each time that it is unpacked.
+    let zip = problem.folders.first().filter(|path| path.is_file());
+    for test in &problem.tests {
+        key = key.and(&test.name).and_all(&test.args).and(match (zip, &test.input) {
+            (None, Input::Given(crate::files::Content::File(path))) => stamp(path),
+            _ => String::new(),
+        });
+    }
+    key = key.and_all(zip.map(|zip| stamp(zip)));
+    key = key.and_all(problem.linking.constants.values());
+    key = key.and_all(problem.linking.includes.values().flatten().map(|file| &file.contents));
+    for example in witnesses(problem) {
+        let is_code = |name: &str| engine.languages.know(name);
+        let sources = Sources::read(&example.path, &is_code, &engine.cache).unwrap_or_default();
+        let language = engine.languages.of(&sources, &[]).ok();
+        // Installing a language brings its submissions into the measurement.
+        let toolchain =
+            language.and_then(|language| engine.languages.toolchain(language, &engine.cache).ok());
+        key = key
+            .and_all(sources.files.iter().map(|file| &file.contents))
+            .and_all(language.map(|language| language.fingerprint()))
+            .and_all(toolchain.map(|toolchain| toolchain.fingerprint()))
+            .and_all(bounded_tests(example).map(usize::to_le_bytes));
+    }
+    key
+}

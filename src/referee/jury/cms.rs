@@ -1,0 +1,42 @@
+//! The protocol of CMS's checkers and managers: a fraction on stdout, and a message on stderr.
+
+use super::{broken, finite_number, tail};
+use crate::referee::settle::{Credit, Ruling};
+use crate::sandbox::Cause;
+use crate::text;
+
+const FOR_JUDGES: &str = "ADMIN_MESSAGE:";
+
+/// `stderr` must be safe to show.
+pub fn ruling(
+    role: &str,
+    cause: Cause,
+    stdout: &[u8],
+    stderr: &str,
+    is_for_judges: bool,
+) -> Ruling {
+    if cause != Cause::Exited(0) {
+        let usage = "it must exit with 0, whatever it decides";
+        return broken(role, cause, usage, tail(stderr, is_for_judges));
+    }
+    let first_line = stdout.split(|byte| *byte == b'\n').next().unwrap_or_default().trim_ascii();
+    let share = str::from_utf8(first_line).ok().and_then(finite_number);
+    let Some(share) = share.filter(|share| (0.0..=1.0).contains(share)) else {
+        let found = text::quote(first_line);
+        return Ruling::Broken(format!("the {role} printed {found}, and not a number from 0 to 1"));
+    };
+    let mut lines = stderr.lines().map(str::trim);
+    let public = match lines.next().unwrap_or_default() {
+        "translate:success" => "the output is correct",
+        "translate:partial" => "the output is partly correct",
+        "translate:wrong" => "the output is not correct",
+        "" if share == 0.0 => "the output is not correct",
+        own => own,
+    };
+    let private = lines.filter_map(|line| line.strip_prefix(FOR_JUDGES)).filter(|_| is_for_judges);
+    let message = [public].into_iter().chain(private.map(str::trim)).collect::<Vec<_>>().join("\n");
+    if share == 0.0 {
+        return Ruling::Wrong(message);
+    }
+    Ruling::Right { credit: Credit { share, ..Credit::FULL }, message }
+}
