@@ -34,7 +34,9 @@ impl Suite {
             Ok(_) if problem.is_file() => Zipped::open(problem).is_some(),
             Ok(_) => {
                 config::file_in(problem).is_some()
-                    && files::entry_named(problem, "problem.toml").is_none()
+                    && files::PACKAGE_SPECS
+                        .iter()
+                        .all(|spec| files::entry_named(problem, spec).is_none())
             }
             Err(_) => lookup != Lookup::Nowhere && slug_of(problem).is_some(),
         }

@@ -25,7 +25,7 @@ impl Zipped {
         let (mut entries, mut suites) = (archive.names().ok()?, Vec::new());
         for (_, name) in &mut entries {
             let (folder, own) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
-            if ["problem.toml", "problem.yaml"].contains(&own.to_lowercase().as_str()) {
+            if files::PACKAGE_SPECS.contains(&own.to_lowercase().as_str()) {
                 return None;
             }
             if FILE_NAMES.contains(&own) {

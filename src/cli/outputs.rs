@@ -38,7 +38,10 @@ impl<'a> Outputs<'a> {
             // As when the file's name is forgotten, in `--csv class/*`.
             let is_work = languages.know(&name)
                 || is_zip(&name)
-                || ["problem.toml", ".cs50.yml"].iter().any(|spec| path.ends_with(spec));
+                || files::PACKAGE_SPECS
+                    .iter()
+                    .chain(&[".cs50.yml"])
+                    .any(|spec| path.ends_with(spec));
             let fault = if path.is_file() && (is_work || inputs.contains(&real)) {
                 Diagnostic::new(
                     "a report would overwrite this file",

@@ -78,7 +78,7 @@ impl<'a> Watcher<'a> {
         let mut watcher = Self { inotify, folders: HashMap::new(), ignored };
         for input in inputs {
             // A package may be given by its settings file.
-            let is_spec = input.ends_with("problem.toml");
+            let is_spec = files::PACKAGE_SPECS.iter().any(|spec| input.ends_with(spec));
             watcher.add_path(&if is_spec { input.with_file_name(".") } else { input.into() }, 0)?;
         }
         Ok(watcher)

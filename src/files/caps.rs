@@ -6,6 +6,8 @@ pub const SOURCE_BYTES: u64 = 8 << 20;
 pub const SOURCE_FILES: usize = 1000;
 pub const TESTS: usize = 100_000;
 pub const GROUPS: usize = 1000;
+/// Of a submission, talking to one manager.
+pub const COPIES: usize = 64;
 /// The matches of all `include` patterns together.
 pub const SHARED_TESTS: usize = 1_000_000;
 /// Runs of a submission on one test: one after another, and side by side.

@@ -19,6 +19,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+/// The files that mark a package, in each format that has one.
+pub const PACKAGE_SPECS: [&str; 4] = ["problem.toml", "problem.yaml", "problem.xml", "task.yaml"];
+
 /// Reads a plain file of at most that size.
 pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let unreadable = |error| Diagnostic::unreadable(path, &error);

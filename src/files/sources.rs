@@ -1,6 +1,6 @@
 //! The source files of one program, in memory.
 
-use super::{Tree, caps, is_product, is_zip, unpacked};
+use super::{PACKAGE_SPECS, Tree, caps, is_product, is_zip, unpacked};
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Faults, Result};
 use crate::text;
@@ -70,7 +70,8 @@ impl Sources {
     pub fn tree(folder: &Path) -> Result<Tree> {
         let mut faults = Faults::default();
         // A student's folder may hold the package too.
-        let is_package = |name: &str| folder.join(name).join("problem.toml").exists();
+        let is_package =
+            |name: &str| PACKAGE_SPECS.iter().any(|spec| folder.join(name).join(spec).exists());
         let skip = |name: &str| name.rsplit('/').next().is_some_and(is_product) || is_package(name);
         let tree = Tree::read(folder, caps::SUBMISSION, &skip, &mut faults)?;
         faults.finish(tree)

@@ -1,6 +1,10 @@
 //! Loads a package, from private raw structs to a [`Problem`].
 
+mod bare;
+mod cms;
 mod native;
+mod parts;
+mod polygon;
 mod sources;
 
 use crate::cache::Cache;
@@ -24,12 +28,27 @@ struct Format {
 }
 
 /// A folder has the first format that recognises it.
-const FORMATS: &[Format] = &[Format {
-    name: "juiz",
-    spec: Some(native::SPEC),
-    recognises: |folder| files::entry_named(folder, native::SPEC).is_some(),
-    load: native::load,
-}];
+const FORMATS: &[Format] = &[
+    Format {
+        name: "juiz",
+        spec: Some(native::SPEC),
+        recognises: |folder| files::entry_named(folder, native::SPEC).is_some(),
+        load: native::load,
+    },
+    Format {
+        name: "Polygon",
+        spec: Some(polygon::SPEC),
+        recognises: |folder| files::entry_named(folder, polygon::SPEC).is_some(),
+        load: polygon::load,
+    },
+    Format {
+        name: "CMS",
+        spec: Some(cms::SPEC),
+        recognises: |folder| files::entry_named(folder, cms::SPEC).is_some(),
+        load: cms::load,
+    },
+    Format { name: "bare folder", spec: None, recognises: bare::recognises, load: bare::load },
+];
 
 /// Whether a package's example submissions are wanted. A fault among them stops no other job.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,15 +71,7 @@ pub fn load(
     let real = path.canonicalize().map_err(|error| Diagnostic::unreadable(path, &error))?;
     let unpacked = files::unpacked(path, caps::PACKAGE, cache)?;
     let folder = unpacked.as_deref().unwrap_or(path);
-    let Some(format) = format_of(folder) else {
-        let remedy = match folder.is_dir() {
-            true => "add a problem.toml with `title = \"...\"`, or give the problem's own folder",
-            false => "give the problem's folder or zip first, and the submission after it",
-        };
-        return Err(Diagnostic::new("it is not a package: it has no problem.toml", remedy)
-            .in_file(path)
-            .into());
-    };
+    let format = format_of(folder).ok_or_else(|| not_a_package(folder).in_file(path))?;
     let name = if unpacked.is_some() { real.file_stem() } else { real.file_name() };
     let mut problem = (format.load)(folder, examples, languages)
         .map_err(|error| error.relocated(folder, path))?;
@@ -76,6 +87,19 @@ pub fn load(
     Ok(problem)
 }
 
+fn not_a_package(folder: &Path) -> Diagnostic {
+    let specs = "no problem.toml, problem.yaml (Kattis), problem.xml (Polygon) or task.yaml (CMS)";
+    let tests = match bare::obstacle(folder) {
+        Some(sign) => format!("`{sign}` shows that it is more than a folder of tests"),
+        None => "no .in and .out files".into(),
+    };
+    let remedy = match folder.is_dir() {
+        true => "add a problem.toml with `title = \"...\"`, or give the problem's own folder",
+        false => "give the problem's folder or zip first, and the submission after it",
+    };
+    Diagnostic::new(format!("it is not a package: it has {specs}, and {tests}"), remedy)
+}
+
 fn format_of(folder: &Path) -> Option<&'static Format> {
     FORMATS.iter().find(|format| (format.recognises)(folder))
 }
@@ -89,6 +113,8 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
     if is_package(path) || !path.is_dir() {
         return Ok(vec![path.into()]);
     }
+    // The folders of a package that has lost its settings are not bare folders of their own.
+    let is_stray = |folder: &Path| ["tests", "data"].iter().any(|name| folder.ends_with(name));
     let entries = fs::read_dir(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
     let entries =
         entries.flatten().filter(|entry| !files::is_litter(&entry.file_name().to_string_lossy()));
@@ -99,9 +125,15 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
             || files::split_extension(&path.to_string_lossy()).1 == "zip"
     };
     let mut found: Vec<_> = entries.map(|entry| entry.path()).filter(is_candidate).collect();
+    if found.iter().any(|inner| is_stray(inner) && bare::recognises(inner))
+        || (found.is_empty() && bare::obstacle(path).is_some())
+    {
+        return Err(not_a_package(path).in_file(path).into());
+    }
     found.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     if found.is_empty() {
-        let remedy = "give a folder that has a problem.toml, or a folder of such folders";
+        let remedy = "give a folder that has a problem.toml, problem.yaml, problem.xml or \
+            task.yaml, a folder of .in and .out files, or a folder of such folders";
         return Err(Diagnostic::new("there is no package here", remedy).in_file(path).into());
     }
     Ok(found)
