@@ -169,6 +169,19 @@ pub fn input_mending(data: &[u8]) {
     assert_eq!(read(false), mended);
 }
 
+pub fn statement(data: &[u8]) {
+    use crate::problem::{Markup, Sample, Statement};
+    let ((markdown, log), folder) = (halves(data), tempfile::tempdir().unwrap());
+    let mut problem = Problem { root: folder.path().into(), ..Problem::default() };
+    let path = folder.path().join("statement.md");
+    fs::write(&path, markdown).unwrap();
+    let log = Content::Text(String::from_utf8_lossy(log).into());
+    problem.presentation.samples.push(Sample::Interaction { name: "1".into(), log });
+    let statement = |markup| Statement { language: None, markup, path: path.clone() };
+    problem.presentation.statements = [Markup::Markdown, Markup::Html].map(statement).into();
+    unless_refused(crate::statement::check(&problem));
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -177,7 +190,7 @@ mod tests {
 
     #[test]
     fn every_target_takes_its_seeds_whole_and_cut_short() {
-        let targets: [(&str, Target); 10] = [
+        let targets: [(&str, Target); _] = [
             ("problem_toml", problem_toml),
             ("expected_toml", expected_toml),
             ("units", units),
@@ -187,6 +200,7 @@ mod tests {
             ("language_overlay", language_overlay),
             ("templates", templates),
             ("zip", zip),
+            ("statement", statement),
             ("input_mending", input_mending),
         ];
         for (name, target) in targets {

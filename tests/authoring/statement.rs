@@ -214,3 +214,15 @@ fn the_bundled_statements_render_in_both_languages() {
         }
     }
 }
+
+#[test]
+fn a_page_from_polygon_keeps_its_own_limits_and_gets_its_maths() {
+    let bench = Bench::new("");
+    bench.add_test("sample/1", "again", "again");
+    let html = "<HTML><HEAD><TITLE>tab</TITLE></HEAD><BODY><DIV class=\"problem-statement\">\
+                2 seconds <P>$$$a &lt; b$$$ and $$$\\nosuch$$$</P></DIV></BODY></HTML>";
+    bench.write("problem/statement.html", html);
+    let page = body(&render(&bench));
+    assert_in_order(&page, &["2 seconds", "<math><mi>a</mi><mo>&lt;</mo>", "$$$\\nosuch$$$"]);
+    assert!(["tab", "Time limit", "again"].iter().all(|twice| !page.contains(twice)), "{page}");
+}
