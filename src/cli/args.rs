@@ -49,6 +49,8 @@ pub enum Command {
     Doctor(EngineOptions),
     /// Print a script that completes juiz's commands in a shell
     Completions(super::reference::CompletionsOptions),
+    /// Print a JSON Schema of problem.toml, for editors
+    Schema,
     /// Print the manual page
     Man,
 }

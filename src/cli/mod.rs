@@ -73,6 +73,7 @@ pub fn main() -> ExitCode {
         Command::Style(options) => style::style(&options),
         Command::Doctor(options) => doctor::doctor(options),
         Command::Completions(options) => reference::completions(&options),
+        Command::Schema => reference::schema(),
         Command::Man => reference::man(),
     });
     let status = status.unwrap_or_else(|error| Status::of_error(&error));
@@ -124,12 +125,17 @@ fn open_problem<'p>(
     })?;
     engine.hide(&problem.folders);
     engine.hide(secrets);
+    settle_time_limit(&engine, &mut problem)?;
+    Ok((engine, problem))
+}
+
+fn settle_time_limit(engine: &Engine, problem: &mut Problem) -> Result<()> {
     let progress =
         problem.timing.is_derived.then(|| render::Progress::start("measuring the time limit"));
-    let source = judge::settle_time_limit(&engine, &mut problem, Measuring::Once)?;
+    let source = judge::settle_time_limit(engine, problem, Measuring::Once)?;
     drop(progress);
     source.inspect(|source| render::print_error(&format!("note: {source}\n")));
-    Ok((engine, problem))
+    Ok(())
 }
 
 /// Loads something while the first sandbox starts. Its errors come first: they are the user's to mend.

@@ -3,7 +3,7 @@
 use super::Status;
 use super::args::Arguments;
 use crate::diagnostic::Result;
-use crate::render;
+use crate::{package, render};
 use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
@@ -19,6 +19,11 @@ pub fn completions(options: &CompletionsOptions) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(options.shell, &mut Arguments::command(), "juiz", &mut script);
     render::print(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Success)
+}
+
+pub fn schema() -> Result<Status> {
+    render::print(&package::schema())?;
     Ok(Status::Success)
 }
 

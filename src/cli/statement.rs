@@ -1,8 +1,8 @@
 //! `juiz statement`.
 
 use super::args::EngineOptions;
-use super::{Status, outputs, start_engine};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Status, outputs, settle_time_limit, start_engine};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::files;
 use crate::judge::Materials;
 use crate::package::{self, Examples};
@@ -27,17 +27,17 @@ pub struct StatementOptions {
 }
 
 pub fn statement(options: StatementOptions) -> Result<Status> {
-    let (mut engine, problem) = start_engine(&options.engine, |languages, cache| {
+    let (mut engine, mut problem) = start_engine(&options.engine, |languages, cache| {
         package::load(&options.problem, Examples::Skip, languages, cache)
     })?;
     engine.hide(&problem.folders);
-    let shown_root = if files::is_zip(&options.problem.to_string_lossy()) {
-        &options.problem
-    } else {
-        &problem.root
-    };
-    let page = statement::render(&Materials::new(&engine, &problem), options.language.as_deref())
-        .map_err(|error| error.relocated(&problem.root, shown_root))?;
+    let (language, root) = (options.language.as_deref(), problem.root.clone());
+    let is_zip = files::is_zip(&options.problem.to_string_lossy());
+    let located = |error: Error| if is_zip { error.relocated(&root, &options.problem) } else { error };
+    // Before the time limit is measured, which may take long.
+    statement::choose(&problem, language).map_err(located)?;
+    settle_time_limit(&engine, &mut problem)?;
+    let page = statement::render(&Materials::new(&engine, &problem), language).map_err(located)?;
     match &options.output {
         None => render::print(&page.document())?,
         Some(path) if holds_other_work(path, &problem) => {

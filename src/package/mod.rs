@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 #[cfg(any(fuzzing, test))]
 pub use native::load as load_folder;
+pub use native::schema;
 
 struct Format {
     name: &'static str,

@@ -1,6 +1,7 @@
 //! How tests are grouped, and what they are worth.
 
 use crate::files::Sources;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -13,7 +14,7 @@ pub struct Measure {
     pub curve: Option<Curve>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Goal {
     Fewest,
@@ -51,12 +52,15 @@ impl Group {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {
+    /// The lowest credit.
     #[default]
     Worst,
+    /// Nothing, unless every test has full credit.
     All,
+    /// A share for each test, times its credit.
     Each,
     /// The product of the credits.
     Product,

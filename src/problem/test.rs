@@ -3,6 +3,7 @@
 use super::dialogue::Dialogue;
 use super::{Curve, DEFAULT_POINTS, Marking};
 use crate::files::Content;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
 
@@ -47,7 +48,7 @@ impl Tolerance {
 }
 
 /// How much of the white space around tokens must be the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Spacing {
     #[default]

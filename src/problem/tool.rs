@@ -1,6 +1,7 @@
 //! A package's own programs, and how they and a submission are put together.
 
 use crate::files::{SourceFile, Sources};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -12,7 +13,7 @@ pub struct Tool {
 }
 
 /// How a [`Tool`] is called, and how it tells what it decided.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     Kattis,

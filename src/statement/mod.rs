@@ -89,7 +89,8 @@ fn refused_markup(statement: &Statement) -> Option<&'static str> {
     }
 }
 
-fn choose<'a>(problem: &'a Problem, language: Option<&str>) -> Result<&'a Statement> {
+/// The statement that [`render`] would take, or why there is none.
+pub fn choose<'a>(problem: &'a Problem, language: Option<&str>) -> Result<&'a Statement> {
     // One whose name gives no language is taken to be in English.
     let code = |statement: &'a Statement| statement.language.as_deref().unwrap_or("en");
     let all = &problem.presentation.statements;

@@ -5,4 +5,6 @@ mod common;
 
 mod new;
 mod reference;
+mod schema;
 mod statement;
+mod tutorial;

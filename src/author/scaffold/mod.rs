@@ -5,10 +5,13 @@ mod kinds;
 pub use kinds::Kind;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::{files, text};
+use crate::{files, package, text};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+
+/// Hidden, so that it is no part of the package.
+const SCHEMA: &str = ".problem.schema.json";
 
 /// Fills a new or empty folder, and lists the files that are there to be edited.
 pub fn create(folder: &Path, kind: Kind) -> Result<Vec<&'static str>> {
@@ -29,7 +32,8 @@ pub fn create(folder: &Path, kind: Kind) -> Result<Vec<&'static str>> {
             .and_then(|()| File::create_new(&path)?.write_all(contents.as_bytes()))
             .map_err(|error| unwritable(&path, error))
     };
-    let heading = format!("title = {}\n", toml::Value::from(title(folder)));
+    write(SCHEMA, &package::schema())?;
+    let heading = format!("#:schema ./{SCHEMA}\ntitle = {}\n", toml::Value::from(title(folder)));
     let mut templates = kind.files();
     templates.sort_unstable();
     for (name, contents) in &templates {

@@ -2,10 +2,10 @@
 
 use super::Loader;
 use super::raw::{Spec, ValidatorArgs};
+use super::spanned::Spanned;
 use crate::diagnostic::suggest;
 use crate::files::{caps, split_extension};
 use crate::problem::Test;
-use toml::Spanned;
 
 pub type Keys<'a> = (&'a Option<Spanned<Vec<String>>>, &'a Option<Spanned<ValidatorArgs>>);
 

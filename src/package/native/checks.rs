@@ -2,11 +2,11 @@
 
 use super::Loader;
 use super::raw::{self, FileContents};
+use super::spanned::Spanned;
 use crate::diagnostic::suggest;
 use crate::files::{Content, SourceFile};
 use crate::problem::{ExpectedExit, Test};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use toml::Spanned;
 
 /// Whether a name stays within the folder that it is relative to.
 pub fn is_plain_path(name: &str) -> bool {

@@ -2,8 +2,8 @@
 
 use super::Loader;
 use super::raw::{self, Compare};
+use super::spanned::Spanned;
 use crate::problem::{Comparison, Curve, Goal, Measure, Spacing, Tolerance};
-use toml::Spanned;
 
 /// `tolerance`, `ignore_case` and `spacing`.
 pub type TokenKeys<'a> =

@@ -1,6 +1,7 @@
 //! Finds a package's example submissions, and what is expected of each.
 
 use super::Loader;
+use super::spanned::Spanned;
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::files::{entry_named, is_litter, split_extension};
 use crate::problem::{Bound, Example, Expectation, Marks};
@@ -11,7 +12,6 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use toml::Spanned;
 
 pub const FOLDER: &str = "submissions";
 const DETAILS: &str = "expected.toml";

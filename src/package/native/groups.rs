@@ -1,13 +1,13 @@
 //! Puts tests in package order, and into groups with points.
 
 use super::raw::{self, Spec};
+use super::spanned::Spanned;
 use super::{Draft, Loader};
 use crate::diagnostic::suggest;
 use crate::files::caps;
 use crate::problem::{DEFAULT_POINTS, Group, Marking, Scoring};
 use crate::text::{decimal, glob_matches};
 use std::collections::{BTreeSet, HashMap, HashSet};
-use toml::Spanned;
 
 const SAMPLE: &str = "sample";
 

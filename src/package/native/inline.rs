@@ -1,6 +1,7 @@
 //! Turns `[[test]]` entries into tests.
 
 use super::raw::{self, Spec};
+use super::spanned::Spanned;
 use super::{Draft, Loader};
 use super::{arguments, checks, programs};
 use crate::diagnostic::suggest;
@@ -8,7 +9,6 @@ use crate::files::{Content, caps, split_extension};
 use crate::problem::dialogue::Dialogue;
 use crate::problem::{Answer, Input, Test, Variant};
 use std::collections::HashMap;
-use toml::Spanned;
 
 const GENERATORS: &str = "generators/";
 

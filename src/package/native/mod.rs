@@ -10,9 +10,13 @@ mod presentation;
 mod probes;
 mod programs;
 mod raw;
+mod schema;
+mod spanned;
 mod test_files;
 mod units;
 mod wiring;
+
+pub use schema::schema;
 
 use super::Examples;
 use crate::diagnostic::{Diagnostic, Faults, Result};

@@ -2,6 +2,7 @@
 
 use super::Loader;
 use super::raw::Spec;
+use super::spanned::Spanned;
 use crate::files::{Content, Tree, split_extension};
 use crate::problem::{Markup, Presentation, Problem, Sample, Statement};
 use crate::text::natural_order;
@@ -19,7 +20,7 @@ const MARKUPS: [(&str, Markup); 4] = [
 
 pub fn load(loader: &mut Loader, spec: &Spec) {
     let tree = loader.tree;
-    let hides_samples = spec.group.iter().map(toml::Spanned::get_ref).any(|group| {
+    let hides_samples = spec.group.iter().map(Spanned::get_ref).any(|group| {
         group.hidden && group.name.as_ref().is_some_and(|name| name.get_ref() == SAMPLE)
     });
     let downloads = tree.beneath("attachments/").map(|(name, path, _)| (name.into(), path.into()));

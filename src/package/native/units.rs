@@ -1,6 +1,8 @@
 //! Quantities as people write them: `"250ms"`, `"2 s"`, `"256 mb"`, or a bare number.
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
+use std::borrow::Cow;
 use std::fmt;
 use std::time::Duration;
 
@@ -75,6 +77,20 @@ impl Visitor<'_> for Scale {
 }
 
 impl Scale {
+    fn schema(&self) -> Schema {
+        // A schema's patterns have no flag to ignore case.
+        let either_case = |letter: char| format!("[{letter}{}]", letter.to_ascii_uppercase());
+        let names = self.units.iter().flat_map(|(names, _)| *names);
+        let units: Vec<String> =
+            names.map(|name| name.chars().map(either_case).collect()).collect();
+        json_schema!({
+            "type": ["string", "number"],
+            "pattern": format!(r"^\s*\+?[0-9.]+([eE][-+]?[0-9]+)?\s*({})?\s*$", units.join("|")),
+            "minimum": self.range.0 / self.units[0].1,
+            "maximum": self.range.1 / self.units[0].1,
+        })
+    }
+
     fn within_range<E: de::Error>(&self, value: f64) -> Result<f64, E> {
         if (self.range.0..=self.range.1).contains(&value) {
             return Ok(value);
@@ -110,5 +126,35 @@ impl<'de, const MOST: u64> Deserialize<'de> for UpTo<MOST> {
                 "{number} is out of range\nwrite a number from 0 to {MOST}"
             ))),
         }
+    }
+}
+
+impl JsonSchema for Time {
+    fn schema_name() -> Cow<'static, str> {
+        "Time".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        TIME.schema()
+    }
+}
+
+impl JsonSchema for Bytes {
+    fn schema_name() -> Cow<'static, str> {
+        "Bytes".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        SIZE.schema()
+    }
+}
+
+impl<const MOST: u64> JsonSchema for UpTo<MOST> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("UpTo{MOST}").into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "number", "minimum": 0, "maximum": MOST as f64 })
     }
 }

@@ -3,9 +3,9 @@
 use super::Loader;
 use super::checks::is_plain_path;
 use super::raw::Spec;
+use super::spanned::Spanned;
 use crate::files::caps;
 use crate::problem::{Protocol, Wiring};
-use toml::Spanned;
 
 pub fn load(loader: &mut Loader, spec: &Spec) {
     if let Some(protocol) = &spec.protocol {
