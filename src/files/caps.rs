@@ -12,7 +12,6 @@ pub const COPIES: usize = 64;
 pub const SHARED_TESTS: usize = 1_000_000;
 /// Runs of a submission on one test: one after another, and side by side.
 pub const PASSES: u32 = 1000;
-pub const COPIES: usize = 64;
 pub const TEST_FILE_BYTES: u64 = 2 << 30;
 /// Linux's own limit on one command-line argument.
 pub const ARGUMENT_BYTES: usize = 128 << 10;
