@@ -1,7 +1,7 @@
 //! Holds an example submission's report against what the package expects of it.
 
-use crate::problem::{Expectation, Marks};
-use crate::report::{Obstacle, Report};
+use crate::problem::{Expectation, Marks, Rule};
+use crate::report::{Obstacle, Report, Verdict};
 use crate::text::decimal;
 
 pub enum Standing {
@@ -25,11 +25,19 @@ pub fn standing(expected: &Expectation, report: &Report) -> Standing {
     if report.has_judge_error() {
         faults.push("the judge, the checker or the interactor failed".into());
     }
+    let verdict = report.graded_verdict.filter(|_| expected.is_graded).unwrap_or(verdict);
     if !expected.verdicts.is_empty() && !expected.verdicts.contains(&verdict) {
-        let allowed: Vec<_> = expected.verdicts.iter().map(ToString::to_string).collect();
-        faults.push(format!("expected {}, got {verdict}", allowed.join(" or ")));
+        faults.push(format!("expected {}, got {verdict}", either(&expected.verdicts)));
+    } else {
+        faults.extend(expected.rules.iter().flat_map(|rule| breaches(rule, report)));
     }
     match expected.marks {
+        // For a grading, any score is partial but the best, and that is not always known.
+        Some(Marks::Partial) if expected.is_graded => {
+            if score >= most && !report.lower_is_better {
+                faults.push(format!("expected less than the full {} points", points(most)))
+            }
+        }
         Some(Marks::Full) if score < most => {
             faults.push(format!("expected full marks, got {} of {}", points(score), points(most)))
         }
@@ -64,4 +72,44 @@ pub fn standing(expected: &Expectation, report: &Report) -> Standing {
         faults.push(format!("expected a message with \"{wanted}\""));
     }
     if faults.is_empty() { Standing::Met } else { Standing::Unmet(faults) }
+}
+
+fn either(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ")
+}
+
+fn breaches(rule: &Rule, report: &Report) -> Vec<String> {
+    if !report.build.ok {
+        return vec!["it does not compile".into()];
+    }
+    let tests = || rule.tests.iter().filter_map(|test| report.tests.get(*test));
+    let place = if rule.scope.is_empty() { String::new() } else { format!(" of `{}`", rule.scope) };
+    let mut faults = Vec::new();
+    let is_permitted = |verdict| {
+        rule.permitted.is_empty()
+            || verdict == Verdict::Skipped
+            || rule.permitted.contains(&verdict)
+    };
+    if let Some(test) = tests().find(|test| !is_permitted(test.outcome.verdict)) {
+        let (permitted, verdict) = (either(&rule.permitted), test.outcome.verdict);
+        faults.push(format!("expected {permitted} on `{}`, got {verdict}", test.name));
+    }
+    if !rule.required.is_empty()
+        && !tests().any(|test| rule.required.contains(&test.outcome.verdict))
+    {
+        faults.push(format!("expected {} on some test{place}", either(&rule.required)));
+    }
+    if let Some(wanted) = &rule.message
+        && !tests().any(|test| test.outcome.message.contains(wanted))
+    {
+        faults.push(format!("expected a message with \"{wanted}\" on some test{place}"));
+    }
+    if let Some((group, (low, high))) = rule.score
+        && let Some(group) = report.groups.get(group).filter(|it| !(low..=high).contains(&it.score))
+    {
+        let [low, high, score] = [low, high, group.score].map(|points| decimal(points, 4));
+        let name = &group.name;
+        faults.push(format!("expected a score from {low} to {high} in `{name}`, got {score}"));
+    }
+    faults
 }

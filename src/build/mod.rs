@@ -18,7 +18,7 @@ pub use scripted::{RUN_SCRIPT, is_scripted};
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Engine;
-use crate::files::{SourceFile, Sources};
+use crate::files::{SourceFile, Sources, split_extension};
 use crate::language::{Language, OUT, Preparation, SUPPORT, Toolchain};
 use compiler::Compiler;
 use layout::Layout;
@@ -92,11 +92,17 @@ pub fn build_for_package(engine: &Engine, sources: &Sources) -> Result<Arc<Progr
     let language = engine.languages.of(sources, &[])?;
     let toolchain = engine.languages.toolchain(language, &engine.cache)?;
     let data: Vec<_> =
-        sources.files.iter().filter(|file| !engine.languages.know(&file.name)).cloned().collect();
+        sources.files.iter().filter(|file| is_data(engine, &file.name)).cloned().collect();
     let additions = Additions { includes: &data, ..Additions::default() };
     let layout = Layout::arrange(language, sources, &additions)?;
     let layout = Layout { links_files: !layout.data.is_empty(), ..layout };
     build_layout(engine, language, toolchain, layout)?.or_fault(&sources.origin)
+}
+
+/// Whether a file beside a program's sources may be one that it reads.
+pub fn is_data(engine: &Engine, name: &str) -> bool {
+    let stem = split_extension(name).0.to_ascii_lowercase();
+    !engine.languages.know(name) && !["readme", "license", "makefile"].contains(&stem.as_str())
 }
 
 impl Build {

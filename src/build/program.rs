@@ -3,6 +3,7 @@
 use super::layout::Layout;
 use crate::cache::Key;
 use crate::engine::Engine;
+use crate::files::Content;
 use crate::language::{Language, Toolchain, Values};
 use crate::sandbox::{Command, Limits, Profile, Sandbox, View};
 use crate::text;
@@ -59,6 +60,13 @@ impl Allowance {
     };
     pub const GENERATOR: Self =
         Self { cpu: Duration::from_secs(60), wall: Duration::from_secs(62), ..Self::JURY };
+
+    /// For that problem's checker or interactor.
+    pub fn jury_of(problem: &crate::problem::Problem) -> Self {
+        let cpu = problem.jury_time.unwrap_or(Self::JURY.cpu);
+        let memory_bytes = problem.jury_memory_bytes.unwrap_or(Self::JURY.memory_bytes);
+        Self { cpu, wall: cpu + (Self::JURY.wall - Self::JURY.cpu), memory_bytes, ..Self::JURY }
+    }
 
     pub fn under(limits: crate::problem::Limits, processes: bool) -> Self {
         Self {
@@ -132,9 +140,11 @@ impl Program {
     }
 
     /// The files that a submission must find in its work folder.
-    pub fn data_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+    pub fn data_files(&self) -> impl Iterator<Item = (String, Content)> {
         let names = self.layout.data.iter().filter(|_| !self.layout.links_files);
-        names.filter_map(|name| Some((name.as_str(), &**self.layout.files.get(name)?)))
+        names.filter_map(|name| {
+            Some((name.clone(), Content::Bytes(self.layout.files.get(name)?.clone())))
+        })
     }
 
     /// Whether its build made a file of that name.

@@ -78,7 +78,9 @@ impl Archive {
                 let message = format!("folders are nested more than {} deep", caps::FOLDER_DEPTH);
                 return Err(fault(path, message, "move the files nearer to the top"));
             }
-            if name.ends_with('/') || parts.is_empty() || parts.iter().any(|part| is_litter(part)) {
+            // A Kattis package may keep its time limit in a hidden file.
+            let is_unwanted = |part: &&str| is_litter(part) && *part != ".timelimit";
+            if name.ends_with('/') || parts.is_empty() || parts.iter().any(is_unwanted) {
                 continue;
             }
             let mut entry = self.zip.by_index(*index).map_err(|error| damaged(path, error))?;

@@ -76,8 +76,9 @@ pub fn split_extension(name: &str) -> (&str, String) {
     }
 }
 
+/// A zipped Kattis package may end in `.kpp`.
 pub fn is_zip(name: &str) -> bool {
-    split_extension(name).1 == "zip"
+    ["zip", "kpp"].contains(&split_extension(name).1.as_str())
 }
 
 /// The real path, even of a file that does not exist yet.

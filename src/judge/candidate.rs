@@ -1,20 +1,25 @@
 //! A submission that has been read, and whose language is known and installed.
 
 use super::selection::{self, Missing};
-use super::{Audience, Materials, Options, starter};
-use crate::build::{self, Build};
-use crate::diagnostic::{Diagnostic, Error, Result};
+use super::{Audience, Materials, Options, provenance, starter};
+use crate::build::{self, Additions, Build};
+use crate::diagnostic::{Diagnostic, Error, Result, suggest};
 use crate::engine::Engine;
 use crate::files::{SourceFile, Sources};
 use crate::language::{Language, Languages};
 use crate::problem::{Problem, Variant};
 use crate::report::Obstacle;
+use crate::text;
 use std::path::Path;
 use std::sync::Arc;
 
 pub struct Candidate {
     pub language: Arc<Language>,
     sources: Sources,
+    /// Its files that are no code.
+    data: Vec<SourceFile>,
+    /// The file or class that its package says it starts in.
+    entry: Option<String>,
 }
 
 /// Why a submission cannot be judged. That stops no other.
@@ -41,6 +46,17 @@ impl Candidate {
                 language: language.map(|language| language.id.clone()),
             })),
         };
+        let named =
+            provenance::example(materials.problem, path).and_then(|own| own.language.as_ref());
+        if let Some(name) = named.filter(|_| options.language.is_none())
+            && materials.engine.languages.get(name).is_err()
+        {
+            return refuse(
+                Obstacle::LanguageMissing,
+                None,
+                provenance::unknown_language(name, path),
+            );
+        }
         let read = match Self::sources(materials, path) {
             Ok((_, Some(missing))) if options.audience == Audience::Student && path.is_dir() => {
                 return Ok(Opening::Incomplete(missing));
@@ -77,17 +93,32 @@ impl Candidate {
     fn sources(materials: &Materials, path: &Path) -> Result<(Sources, Option<Missing>)> {
         let Engine { languages, cache, .. } = materials.engine;
         let mut sources = Sources::read(path, &|name| languages.know(name), cache)?;
+        materials.problem.linking.rename(&mut sources.files);
         let missing = selection::select(&mut sources, materials.problem, languages);
         Ok((sources, missing))
     }
 
-    fn new(materials: &Materials, sources: Sources, chosen: Option<&str>) -> Result<Self> {
-        let languages = &materials.engine.languages;
-        let language = chosen.map_or_else(
-            || languages.of(&sources, &materials.problem.languages),
-            |id| languages.get(id),
-        )?;
-        Ok(Self { language: language.clone(), sources })
+    fn new(materials: &Materials, mut sources: Sources, chosen: Option<&str>) -> Result<Self> {
+        let (problem, languages) = (materials.problem, &materials.engine.languages);
+        let example = provenance::example(problem, &sources.origin);
+        let language = (chosen.or(example.and_then(|example| example.language.as_deref())))
+            .map_or_else(|| languages.of(&sources, &problem.languages), |id| languages.get(id))?;
+        let mut data = provenance::data_files(materials, &sources.origin);
+        if provenance::gets_constants(problem, &sources.origin) {
+            problem.linking.fill_in(&mut sources.files);
+            problem.linking.fill_in(&mut data);
+        }
+        let entry = example.and_then(|example| example.entry.clone());
+        let is_there = |entry: &&String| {
+            let mut files = sources.files.iter().chain(problem.linking.includes_for(language));
+            language.jvm_classes || files.any(|file| file.name == **entry)
+        };
+        if let Some(entry) = entry.as_ref().filter(|entry| !is_there(entry)) {
+            let remedy = suggest(entry, sources.files.iter().map(|file| file.name.as_str()));
+            let fault = Diagnostic::new(format!("it lacks its entry point, `{entry}`"), remedy);
+            return Err(fault.in_file(&sources.origin).into());
+        }
+        Ok(Self { language: language.clone(), sources, data, entry })
     }
 
     /// A language with no memory checker, such as Rust, needs none.
@@ -151,11 +182,22 @@ impl Candidate {
 
     pub fn build(&self, materials: &Materials, variant: &Variant) -> Result<Build> {
         let language = self.language_for(&materials.engine.languages, variant)?;
-        build::build(
-            materials.engine,
-            language,
-            &self.sources,
-            &materials.problem.grader_files(&variant.grader),
-        )
+        let Problem { linking, code_bytes, .. } = materials.problem;
+        let size = self.sources.files.iter().map(|file| file.contents.len() as u64).sum();
+        if let Some(most) = code_bytes.filter(|most| size > *most) {
+            let [size, most] = [size, most].map(text::size);
+            let log = format!("The sources are {size}, over this problem's limit of {most}.\n");
+            return Ok(Build { program: None, log });
+        }
+        let included = linking.includes_for(&self.language);
+        let is_kept = |own: &&SourceFile| included.iter().all(|file| file.name != own.name);
+        let includes: Vec<_> = self.data.iter().filter(is_kept).chain(included).cloned().collect();
+        let additions = Additions {
+            graders: &materials.problem.grader_files(&variant.grader),
+            submission_name: linking.submission_name.as_deref(),
+            includes: &includes,
+            entry: self.entry.as_deref(),
+        };
+        build::build_with(materials.engine, language, &self.sources, &additions)
     }
 }

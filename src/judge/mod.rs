@@ -5,6 +5,7 @@ mod grading;
 mod job;
 mod materials;
 mod production;
+mod provenance;
 mod schedule;
 mod selection;
 mod starter;

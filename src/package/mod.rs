@@ -2,6 +2,7 @@
 
 mod bare;
 mod cms;
+mod kattis;
 mod native;
 mod parts;
 mod polygon;
@@ -35,6 +36,12 @@ const FORMATS: &[Format] = &[
         spec: Some(native::SPEC),
         recognises: |folder| files::entry_named(folder, native::SPEC).is_some(),
         load: native::load,
+    },
+    Format {
+        name: "Kattis",
+        spec: Some(kattis::SPEC),
+        recognises: kattis::recognises,
+        load: kattis::load,
     },
     Format {
         name: "Polygon",
@@ -121,9 +128,7 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
         entries.flatten().filter(|entry| !files::is_litter(&entry.file_name().to_string_lossy()));
     // A folder of tests that lacks its problem.toml is a faulty package, and is reported as one.
     let is_candidate = |path: &PathBuf| {
-        is_package(path)
-            || path.join("tests").is_dir()
-            || files::split_extension(&path.to_string_lossy()).1 == "zip"
+        is_package(path) || path.join("tests").is_dir() || files::is_zip(&path.to_string_lossy())
     };
     let mut found: Vec<_> = entries.map(|entry| entry.path()).filter(is_candidate).collect();
     if found.iter().any(|inner| is_stray(inner) && bare::recognises(inner))

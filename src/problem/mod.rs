@@ -24,6 +24,7 @@ use crate::files::{Content, SourceFile, Sources};
 use crate::language::Language;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub const DEFAULT_POINTS: f64 = 100.0;
 
@@ -41,6 +42,11 @@ pub struct Problem {
     pub remarks: Vec<String>,
     pub limits: Limits,
     pub timing: Timing,
+    /// The most that a submission's own files may hold together.
+    pub code_bytes: Option<u64>,
+    /// What a checker or an interactor may use, if the package says.
+    pub jury_time: Option<Duration>,
+    pub jury_memory_bytes: Option<u64>,
     pub factors: BTreeMap<String, Factors>,
     /// The languages that it takes; all, if empty.
     pub languages: Vec<String>,

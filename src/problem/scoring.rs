@@ -110,6 +110,14 @@ pub struct Node {
     pub max_score: f64,
 }
 
+impl Node {
+    /// Those of its members that are not tests.
+    pub fn nodes(&self) -> impl Iterator<Item = &Self> {
+        let members = self.members.iter();
+        members.filter_map(|member| if let Member::Node(node) = member { Some(node) } else { None })
+    }
+}
+
 pub enum Member {
     Test(usize),
     Node(Node),

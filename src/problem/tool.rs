@@ -1,6 +1,7 @@
 //! A package's own programs, and how they and a submission are put together.
 
-use crate::files::{SourceFile, Sources};
+use crate::files::{SourceFile, Sources, caps};
+use crate::language::Language;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -80,4 +81,52 @@ pub struct Linking {
     pub includes: BTreeMap<Option<String>, Vec<SourceFile>>,
     /// What `{{name}}` stands for in the package's own submissions and statements.
     pub constants: BTreeMap<String, String>,
+    /// Whether its own submissions do get them.
+    pub fills_examples: bool,
+    /// `.C` is C++, and a submission finds its own data files in its work folder.
+    pub follows_kattis: bool,
+}
+
+impl Linking {
+    /// The text with each `{{name}}` of a constant replaced.
+    pub fn filled(&self, text: &str) -> String {
+        let mut filled = String::with_capacity(text.len());
+        let mut rest = text;
+        while let Some(start) = rest.find("{{") {
+            let inner = &rest[start + 2..];
+            let is_in_name = |next: char| next.is_ascii_alphanumeric() || "_.".contains(next);
+            let (name, after) = inner.split_at(inner.find(|next| !is_in_name(next)).unwrap_or(0));
+            // Bounded, since a long constant that is used often could fill the memory.
+            let has_room = (filled.len() as u64) < caps::SETTINGS_BYTES * 2;
+            let found = self.constants.get(name).zip(after.strip_prefix("}}")).filter(|_| has_room);
+            let (value, after) =
+                found.map_or(("{", &rest[start + 1..]), |(value, after)| (value, after));
+            filled.extend([&rest[..start], value]);
+            rest = after;
+        }
+        filled + rest
+    }
+
+    pub fn fill_in(&self, files: &mut [SourceFile]) {
+        for file in files.iter_mut().filter(|_| !self.constants.is_empty()) {
+            if let Ok(text) = str::from_utf8(&file.contents) {
+                file.contents = self.filled(text).into_bytes().into();
+            }
+        }
+    }
+
+    /// Gives files the extensions by which juiz knows their languages.
+    pub fn rename(&self, files: &mut [SourceFile]) {
+        for file in files.iter_mut().filter(|_| self.follows_kattis) {
+            if let Some(stem) = file.name.strip_suffix(".C") {
+                file.name = format!("{stem}.cpp");
+            }
+        }
+    }
+
+    pub fn includes_for(&self, language: &Language) -> &[SourceFile] {
+        let own = [Some(&language.id), language.like.as_ref()].into_iter().flatten();
+        let mut keys = own.map(|id| Some(id.clone())).chain([None]);
+        keys.find_map(|key| self.includes.get(&key)).map_or(&[], Vec::as_slice)
+    }
 }

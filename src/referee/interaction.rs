@@ -34,8 +34,9 @@ pub(super) fn run(
     let own = trial.allowance();
     // Time spent waiting for the other side is neither side's, so idleness is judged here and the
     // sandboxes' wall limits are only a backstop. The interactor pays for its half of each exchange.
-    let cpu = Allowance::JURY.cpu + own.cpu * 2;
-    let theirs = Allowance { cpu, wall: (cpu + own.wall) * 20, ..Allowance::JURY };
+    let usual = Allowance::jury_of(trial.case.problem);
+    let cpu = usual.cpu + own.cpu * 2;
+    let theirs = Allowance { cpu, wall: (cpu + own.wall) * 20, ..usual };
     let jury = Jury::seat(&trial.case, ("interactor", interactor), theirs, 0, jury_sandbox)?;
     let (questions, question_mouth) = Channel::open(Speaker::Submission, trial.wants_transcript)?;
     let (mut replies, reply_mouth) = Channel::open(Speaker::Interactor, trial.wants_transcript)?;

@@ -20,10 +20,16 @@ pub fn lay_out(
     let (test, raw) = (case.test, case.problem.raw_inputs);
     let Wiring { input_file, output_file, .. } = &case.problem.wiring;
     let has_named_files = input_file.is_some() || output_file.is_some();
-    if test.input_files.is_empty() && test.output_files.is_empty() && !has_named_files {
+    let has_files = !test.input_files.is_empty() || program.data_files().next().is_some();
+    if !has_files && test.output_files.is_empty() && !has_named_files {
         return Ok(None);
     }
-    let mut size = room_for(&test.input_files)?;
+    let is_replaced = |name: &str| {
+        test.input_files.iter().any(|(other, _)| other == name)
+            || input_file.as_deref() == Some(name)
+    };
+    let data: Vec<_> = program.data_files().filter(|(name, _)| !is_replaced(name)).collect();
+    let mut size = room_for(&test.input_files)? + room_for(&data)?;
     if has_named_files {
         size += case.input.size()? + case.problem.limits.output_bytes;
     }
@@ -32,6 +38,7 @@ pub fn lay_out(
     if let Some(name) = input_file.as_ref().filter(|_| case.interactor.is_none()) {
         case.input.copy_to(&mut folder.create(name)?, case.has_raw_input())?;
     }
+    fill(&folder, &data, true)?;
     fill(&folder, &test.input_files, raw)?;
     for (parent, _) in test.output_files.iter().filter_map(|(name, _)| name.rsplit_once('/')) {
         folder.make_dir(parent)?;

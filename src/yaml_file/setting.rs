@@ -33,6 +33,11 @@ impl Setting {
         Ok(file)
     }
 
+    /// A map with no keys, in the same file.
+    pub fn emptied(&self) -> Self {
+        Self { document: self.document.clone(), key: None, node: None }
+    }
+
     pub fn path(&self) -> &Path {
         &self.document.path
     }

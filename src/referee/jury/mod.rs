@@ -70,7 +70,13 @@ impl<'a> Jury<'a> {
         output.rewind()?;
         let takes_stdin = checker.protocol == Protocol::Kattis;
         let size = if takes_stdin { 0 } else { output.metadata()?.len() };
-        let jury = Self::seat(case, ("checker", checker), Allowance::JURY, size, sandbox)?;
+        let jury = Self::seat(
+            case,
+            ("checker", checker),
+            Allowance::jury_of(case.problem),
+            size,
+            sandbox,
+        )?;
         if !takes_stdin {
             io::copy(&mut output, &mut jury.folder.create(OUTPUT)?)?;
         }
