@@ -162,8 +162,8 @@ impl<'a> Materials<'a> {
             Input::Generated(index, args) => (self.generator(*index)?, args),
         };
         let key = Key::new("input").and(generator.program.key.name()).and_all(args);
-        self.stored(&key, |file, station| {
-            generator.generate(&test.name, args, file, station.sandbox())
+        self.stored(&key.and_all(&test.generated_file), |file, station| {
+            generator.generate_for(test, args, file, station.sandbox())
         })
     }
 

@@ -34,6 +34,26 @@ impl Maker<'_> {
         self.check_ending(name, ExpectedExit::SUCCESS, ended)
     }
 
+    /// As [`Self::generate`], for a test whose input may be one of several files that it writes.
+    pub fn generate_for(
+        &self,
+        test: &Test,
+        args: &[String],
+        target: &mut dyn Write,
+        sandbox: &mut Sandbox,
+    ) -> Result<()> {
+        let Some(name) = &test.generated_file else {
+            return self.generate(&test.name, args, target, sandbox);
+        };
+        let (allowance, most) = (Allowance::GENERATOR, caps::TEST_FILE_BYTES);
+        let folder = sandbox.open_folder(self.program.view(allowance), most)?;
+        let (inputs, stdout) = ((None, Some(&folder)), &mut io::sink());
+        let ended = capture(sandbox, self.program, args, allowance, inputs, (stdout, most))?;
+        self.check_ending(&test.name, ExpectedExit::SUCCESS, ended)?;
+        let unwritten = || self.fault(&test.name, &format!("did not write the file `{name}`"));
+        Ok(io::copy(&mut folder.open(name).ok_or_else(unwritten)?.take(most), target).map(drop)?)
+    }
+
     /// Runs it as a right solution. With an interactor, the answer is what that writes down.
     pub fn solve(
         &self,

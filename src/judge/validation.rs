@@ -11,6 +11,8 @@ use crate::text;
 use std::io;
 use std::os::fd::AsFd;
 
+const CMS_INPUT: &str = "input.txt";
+
 impl Materials<'_> {
     /// Why that is no valid input for the test; nothing if it is one.
     pub fn refusal(&self, test: &Test, input: &Content) -> Result<Option<String>> {
@@ -36,7 +38,14 @@ impl Materials<'_> {
     ) -> Result<Option<String>> {
         let (tool, program) = (&self.problem.validators[index], self.validator(index)?);
         let args = test.validator_args.get(index).map_or(&[][..], Vec::as_slice);
-        let exit = run(program, args, test, &input.sealed(self.problem.raw_inputs)?, sandbox)?;
+        let stdin = &input.sealed(self.problem.raw_inputs)?;
+        let exit = if tool.protocol == Protocol::Cms {
+            // CMS names the input's file, before the subtask.
+            let args = [&[CMS_INPUT.into()], args].concat();
+            run(program, &args, &[(CMS_INPUT.into(), input.clone())], stdin, sandbox)?
+        } else {
+            run(program, args, &test.input_files, stdin, sandbox)?
+        };
         if self.accepts(tool, exit.cause) {
             return Ok(None);
         }
@@ -60,12 +69,12 @@ impl Materials<'_> {
 fn run(
     program: &Program,
     args: &[String],
-    test: &Test,
+    files: &[(String, Content)],
     input: &std::fs::File,
     sandbox: &mut Sandbox,
 ) -> io::Result<Exit> {
     let allowance = Allowance::GENERATOR;
-    let folder = crate::referee::folder_with(&test.input_files, program, allowance, sandbox)?;
+    let folder = crate::referee::folder_with(files, program, allowance, sandbox)?;
     let command = program.command(sandbox, args, allowance);
     let stdio = Stdio { input: Some(input.as_fd()), ..Stdio::default() };
     sandbox.spawn_at(program.view(allowance), folder.as_ref(), command, stdio)?.wait()

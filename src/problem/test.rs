@@ -81,6 +81,8 @@ pub enum Answer {
 pub struct Test {
     pub name: String,
     pub input: Input,
+    /// The file that its generator writes the input to, if that is not stdout.
+    pub generated_file: Option<String>,
     pub answer: Answer,
     pub args: Vec<String>,
     pub exit: ExpectedExit,
@@ -144,6 +146,7 @@ impl Test {
         Self {
             name,
             input,
+            generated_file: None,
             answer,
             args: Vec::new(),
             exit: ExpectedExit::SUCCESS,

@@ -6,6 +6,7 @@ pub mod compare;
 mod conversation;
 mod interaction;
 mod jury;
+mod manager;
 mod output;
 pub mod passage;
 mod passes;
@@ -27,7 +28,7 @@ pub use work_files::{folder_with, lay_out};
 
 use crate::build::{Allowance, Program};
 use crate::files::Content;
-use crate::problem::{Answer, Limits, Problem, Test};
+use crate::problem::{Answer, Limits, Problem, Protocol, Test};
 use crate::report::{Difference, Evidence, Outcome, Utterance, Verdict};
 use crate::sandbox::{Cause, Exit, Station};
 use crate::text;
@@ -124,6 +125,9 @@ impl<'a> Trial<'a> {
         let mut findings = match (&self.case.test.answer, self.case.interactor) {
             (Answer::Dialogue(dialogue), _) => {
                 conversation::run(self, dialogue, station.sandbox(), folder)?
+            }
+            (_, Some(Juror { program, protocol: Protocol::Cms })) => {
+                manager::run(self, program, station)?
             }
             (_, Some(interactor)) => interaction::run(self, interactor, station, folder)?,
             _ => batch::run(self, station, folder)?,

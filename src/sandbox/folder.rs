@@ -41,6 +41,28 @@ impl Folder {
         self.create(path)?.write_all(contents)
     }
 
+    /// Makes a FIFO at the top, and opens it for reading. Neither this nor a read ever waits.
+    pub fn make_fifo(&self, name: &str) -> io::Result<File> {
+        fs::mknodat(&self.fd, name, FileType::Fifo, Mode::RUSR | Mode::WUSR, 0)?;
+        let fifo = self.open_fifo(name, OFlags::RDONLY)?;
+        self.hand_over(&fifo)?;
+        Ok(fifo.into())
+    }
+
+    /// Opens a FIFO at the top that has a reader. No write ever waits.
+    pub fn write_to_fifo(&self, name: &str) -> io::Result<File> {
+        self.open_fifo(name, OFlags::WRONLY).map(Into::into)
+    }
+
+    fn open_fifo(&self, name: &str, way: OFlags) -> io::Result<OwnedFd> {
+        let flags = way | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let fifo = fs::openat(&self.fd, name, flags, Mode::empty())?;
+        match FileType::from_raw_mode(fs::fstat(&fifo)?.st_mode) {
+            FileType::Fifo => Ok(fifo),
+            _ => Err(Errno::INVAL.into()),
+        }
+    }
+
     /// Opens a regular file. Anything else is as good as absent.
     pub fn open(&self, path: &str) -> Option<File> {
         let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));

@@ -82,12 +82,12 @@ pub struct Pool {
     idle: Mutex<Vec<Station>>,
 }
 
-/// What one worker runs things on: a sandbox, and on demand a second for the jury's side.
+/// What one worker runs things on: a sandbox, and on demand others, first for the jury's side.
 pub struct Station {
     setup: Setup,
     cancel: Cancel,
     first: Sandbox,
-    second: Option<Sandbox>,
+    others: Vec<Sandbox>,
 }
 
 impl Station {
@@ -96,7 +96,7 @@ impl Station {
         Ok(Self {
             setup: setup.clone(),
             first: Sandbox::start(setup, &cancel)?,
-            second: None,
+            others: Vec::new(),
             cancel,
         })
     }
@@ -110,15 +110,25 @@ impl Station {
     }
 
     pub fn both(&mut self) -> io::Result<(&mut Sandbox, &mut Sandbox)> {
-        let second = match self.second.take() {
-            Some(second) => second,
-            None => Sandbox::start(&self.setup, &self.cancel)?,
-        };
-        Ok((&mut self.first, self.second.insert(second)))
+        self.grow_to(2)?;
+        Ok((&mut self.first, &mut self.others[0]))
+    }
+
+    /// That many sandboxes, starting with those of [`Self::both`].
+    pub fn several(&mut self, count: usize) -> io::Result<Vec<&mut Sandbox>> {
+        self.grow_to(count)?;
+        Ok([&mut self.first].into_iter().chain(&mut self.others).take(count).collect())
+    }
+
+    fn grow_to(&mut self, count: usize) -> io::Result<()> {
+        while self.others.len() + 1 < count {
+            self.others.push(Sandbox::start(&self.setup, &self.cancel)?);
+        }
+        Ok(())
     }
 
     fn is_sound(&self) -> bool {
-        self.first.is_alive() && self.second.as_ref().is_none_or(Sandbox::is_alive)
+        self.first.is_alive() && self.others.iter().all(Sandbox::is_alive)
     }
 }
 
@@ -161,7 +171,7 @@ impl Drop for Pool {
     fn drop(&mut self) {
         for station in self.idle.get_mut().unwrap_or_else(PoisonError::into_inner) {
             station.first.hang_up();
-            station.second.iter().for_each(Sandbox::hang_up);
+            station.others.iter().for_each(Sandbox::hang_up);
         }
     }
 }

@@ -63,15 +63,17 @@ pub fn load<'a>(loader: &mut Loader, testset: &'a Element) -> Vec<Placing<'a>> {
         let answer = answers.file(loader, number).map(Answer::Given);
         let answer =
             answer.unwrap_or_else(|| absent_answer(loader, element, &answers.path(number)));
-        if matches!(input, Some(Input::Generated(..))) && element.attribute("from-file").is_some() {
-            let message = "juiz does not support `from-file`";
-            loader.fault(element, message, "download the full package");
-        }
         let input = input.unwrap_or(Input::Given(Content::empty()));
         let group = element.attribute("group");
         let validator_args = validator_args(loader, name_of(testset), group);
         let test = Test::new(number.to_string(), input, answer, loader.problem.comparison);
-        loader.problem.tests.push(Test { validator_args, input_files: work_files.clone(), ..test });
+        let generated_file = element.attribute("from-file").map(parts::tidy_path);
+        loader.problem.tests.push(Test {
+            generated_file,
+            validator_args,
+            input_files: work_files.clone(),
+            ..test
+        });
         if element.is("sample") {
             loader.problem.presentation.samples.push(Sample::Test(index));
         }

@@ -1,29 +1,30 @@
 //! The protocol of CMS's checkers and managers: a fraction on stdout, and a message on stderr.
 
 use super::{broken, finite_number, tail};
+use crate::referee::Case;
 use crate::referee::settle::{Credit, Ruling};
 use crate::sandbox::Cause;
-use crate::text;
+use crate::{score, text};
 
 const FOR_JUDGES: &str = "ADMIN_MESSAGE:";
 
 /// `stderr` must be safe to show.
-pub fn ruling(
-    role: &str,
-    cause: Cause,
-    stdout: &[u8],
-    stderr: &str,
-    is_for_judges: bool,
-) -> Ruling {
+pub fn ruling(case: &Case, role: &str, cause: Cause, stdout: &[u8], stderr: &str) -> Ruling {
+    let is_for_judges = case.is_for_judges;
     if cause != Cause::Exited(0) {
         let usage = "it must exit with 0, whatever it decides";
         return broken(role, cause, usage, tail(stderr, is_for_judges));
     }
     let first_line = stdout.split(|byte| *byte == b'\n').next().unwrap_or_default().trim_ascii();
     let share = str::from_utf8(first_line).ok().and_then(finite_number);
-    let Some(share) = share.filter(|share| (0.0..=1.0).contains(share)) else {
+    // Under a threshold, the outcome is a measure and not a share.
+    let measure = case.problem.measure.as_ref();
+    let (most, range) = if measure.is_some() { (f64::MAX, "up") } else { (1.0, "to 1") };
+    let Some(share) = share.filter(|share| (0.0..=most).contains(share)) else {
         let found = text::quote(first_line);
-        return Ruling::Broken(format!("the {role} printed {found}, and not a number from 0 to 1"));
+        return Ruling::Broken(format!(
+            "the {role} printed {found}, and not a number from 0 {range}"
+        ));
     };
     let mut lines = stderr.lines().map(str::trim);
     let public = match lines.next().unwrap_or_default() {
@@ -38,5 +39,10 @@ pub fn ruling(
     if share == 0.0 {
         return Ruling::Wrong(message);
     }
-    Ruling::Right { credit: Credit { share, ..Credit::FULL }, message }
+    let credit = measure.map_or(Credit { share, ..Credit::FULL }, |measure| {
+        let curve = case.test.curve.as_ref().or(measure.curve.as_ref());
+        let earned = curve.map_or(1.0, |curve| score::credit(measure, curve, share));
+        Credit { share: earned, points: None, measure: Some(share) }
+    });
+    Ruling::Right { credit, message }
 }

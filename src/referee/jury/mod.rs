@@ -21,7 +21,7 @@ const INPUT: &str = "input";
 const ANSWER: &str = "answer";
 const OUTPUT: &str = "output";
 const STDOUT: &str = "stdout";
-const MESSAGE_BYTES: u64 = 4096;
+pub const MESSAGE_BYTES: u64 = 4096;
 
 /// A built checker or interactor.
 #[derive(Clone, Copy)]
@@ -121,7 +121,7 @@ impl<'a> Jury<'a> {
             Protocol::Testlib => (testlib::ruling(self, exit.cause, &log), None),
             Protocol::Cms => {
                 let stdout = self.folder.read(STDOUT, MESSAGE_BYTES).unwrap_or_default();
-                (cms::ruling(self.role, exit.cause, &stdout, &log, self.case.is_for_judges), None)
+                (cms::ruling(self.case, self.role, exit.cause, &stdout, &log), None)
             }
         })
     }
