@@ -106,6 +106,9 @@ fn clean_up_on_any_exit() -> Result<()> {
     // A panic in one worker would leave the others waiting. The helpers clean up by themselves.
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
+        if crate::statement::expects_a_panic() {
+            return;
+        }
         report_panic(panic);
         std::process::exit(Status::JudgeFailed as i32);
     }));

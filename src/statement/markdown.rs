@@ -9,6 +9,9 @@ use math_core::MathDisplay;
 use pulldown_cmark::{
     Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset, html,
 };
+use std::ops::Range;
+
+const MEND_IT: &str = "mend the formula, or write \\$ for a dollar sign";
 
 /// A first-level heading that opens the statement: its title, in its own language.
 pub struct Heading {
@@ -29,6 +32,7 @@ pub fn to_html(
         TextMergeWithOffset::new(Parser::new_ext(&source.text, options).into_offset_iter())
             .collect();
     let title = title(parsed.iter().map(|(event, _)| event));
+    find_unpaired_braces(&parsed, source, faults);
     let mut formulas = maths::Formulas::default();
     let mut is_in_code = false;
     let mut events = Vec::with_capacity(parsed.len());
@@ -40,8 +44,7 @@ pub fn to_html(
                 let place = whole.map_or(span.clone(), |whole| {
                     whole.start + flaw.span.start..whole.start + flaw.span.end
                 });
-                let remedy = "mend the formula, or write \\$ for a dollar sign";
-                faults.push(source.fault(place, format!("bad maths: {}", flaw.message), remedy));
+                faults.push(source.fault(place, format!("bad maths: {}", flaw.message), MEND_IT));
                 String::new()
             });
             Event::InlineHtml(mathml.into())
@@ -65,6 +68,35 @@ pub fn to_html(
         Heading { text, html: written(inside) }
     });
     (heading, written(events.into_iter()))
+}
+
+/// Markdown takes a formula whose braces do not pair up for plain text, and says nothing.
+fn find_unpaired_braces(parsed: &[(Event, Range<usize>)], source: &Source, faults: &mut Faults) {
+    let is_escaped = |offset: usize| source.text[..offset].ends_with('\\');
+    let offsets = |span: Range<usize>, mark: char| {
+        let found = source.text.get(span.clone()).unwrap_or_default().match_indices(mark);
+        found.map(move |(offset, _)| span.start + offset).filter(|offset| !is_escaped(*offset))
+    };
+    let (mut last_dollar, mut is_in_code) = (None, false);
+    for (event, span) in parsed {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+                (last_dollar, is_in_code) = (None, !is_in_code);
+            }
+            Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::Item | Tag::TableCell)
+            | Event::Code(_) => last_dollar = None,
+            Event::Text(_) if !is_in_code => {
+                for end in offsets(span.clone(), '$') {
+                    let Some(start) = last_dollar.replace(end) else { continue };
+                    if offsets(start..end, '{').count() != offsets(start..end, '}').count() {
+                        let message = "bad maths: its braces do not pair up";
+                        faults.push(source.fault(start..end + 1, message, MEND_IT));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The opening heading's text, and how many events it holds.

@@ -4,7 +4,9 @@ use crate::files::caps;
 use crate::text;
 use math_core::{LatexToMathML, MathDisplay};
 use regex::{Captures, Regex};
+use std::cell::Cell;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
 static STYLED_TAG: LazyLock<Regex> = LazyLock::new(|| {
@@ -14,6 +16,10 @@ static STYLED_TAG: LazyLock<Regex> = LazyLock::new(|| {
 static POLYGON_FORMULA: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\${6}([^$<]+)\${6}|\${3}([^$<]+)\${3}").expect("the pattern is valid")
 });
+
+thread_local! {
+    static IS_CONVERTING: Cell<bool> = const { Cell::new(false) };
+}
 
 /// The formulas of one statement, whose equations are numbered together.
 #[derive(Default)]
@@ -31,11 +37,25 @@ impl Formulas {
             let most = text::size(caps::FORMULA_BYTES as u64);
             return Err(Flaw { span: 0..0, message: format!("the formula is over {most}") });
         }
-        match self.0.convert_with_global_state(latex, display) {
-            Ok(converted) => Ok(without_styles(&converted.mathml)),
-            Err(error) => Err(Flaw { span: error.0.clone(), message: error.error_message() }),
+        // math-core panics on some faulty formulas, where it should return an error.
+        IS_CONVERTING.set(true);
+        let convert = AssertUnwindSafe(|| self.0.convert_with_global_state(latex, display));
+        let converted = catch_unwind(convert);
+        IS_CONVERTING.set(false);
+        match converted {
+            Ok(Ok(converted)) => Ok(without_styles(&converted.mathml)),
+            Ok(Err(error)) => Err(Flaw { span: error.0.clone(), message: error.error_message() }),
+            Err(_) => {
+                let message = "something is out of place, such as a `&` or a `\\\\`".into();
+                Err(Flaw { span: 0..latex.len(), message })
+            }
         }
     }
+}
+
+/// Whether a panic on this thread is about to be reported as a faulty formula.
+pub fn expects_a_panic() -> bool {
+    IS_CONVERTING.get()
 }
 
 /// A strict content security policy ignores `style`. Colours and sizes have MathML attributes of

@@ -10,6 +10,8 @@ mod sanitiser;
 mod source;
 mod words;
 
+pub use maths::expects_a_panic;
+
 use crate::diagnostic::{Diagnostic, Faults, Result};
 use crate::files::Content;
 use crate::judge::Materials;

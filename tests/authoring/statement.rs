@@ -123,10 +123,11 @@ fn reports_every_fault_with_its_line() {
 }
 
 #[test]
-fn deep_nesting_is_rendered_or_refused() {
+fn a_formula_may_nest_as_deep_as_its_size_allows() {
     let deep = format!("${}x{}$", "{".repeat(4000), "}".repeat(4000));
-    let status = render(&with_statement("", format!("{} {deep}", ">".repeat(1000)))).status;
-    assert!(matches!(status, Some(0 | 2)), "{status:?}");
+    let roots = format!("${} x$", "\\sqrt".repeat(1600));
+    let page = body(&render(&with_statement("", format!("{deep} {roots}"))));
+    assert_eq!(page.matches("<msqrt>").count(), 1600);
     let long = format!("${}$", "x".repeat(9000));
     render(&with_statement("", long)).has_status(2).prints("the formula is over 8 KiB");
 }
@@ -225,4 +226,31 @@ fn a_page_from_polygon_keeps_its_own_limits_and_gets_its_maths() {
     let page = body(&render(&bench));
     assert_in_order(&page, &["2 seconds", "<math><mi>a</mi><mo>&lt;</mo>", "$$$\\nosuch$$$"]);
     assert!(["tab", "Time limit", "again"].iter().all(|twice| !page.contains(twice)), "{page}");
+}
+
+#[test]
+fn a_formula_that_markdown_or_the_converter_cannot_take_is_a_fault() {
+    let markdown = "$5 or $6, \\$a{\\$, `${` and `$`, $\\{x$\n\nSo $\\frac{a}{b$.\n\n$$\nx^{2\n$$\n\n\
+                    $\\begin{cases} \\sqrt & \\end{cases}$";
+    let finished = render(&with_statement("", markdown));
+    finished.has_status(2).prints("braces do not pair up").prints("out of place");
+    let lines = [1, 3, 5, 9].map(|line| finished.stderr.contains(&format!("statement.md:{line}:")));
+    assert_eq!(lines, [false, true, true, true], "{}", finished.stderr);
+    assert!(!finished.stderr.contains("panicked"));
+}
+
+#[test]
+fn a_kattis_statement_gets_its_constants_and_samples() {
+    let bench = Bench::empty();
+    let settings = "problem_format_version: 2025-09\nname: Sum\nlimits: {time_limit: 2}\n\
+                    uuid: 0c0ad6a0-5f3b-4d0e-9a53-1f2e3d4c5b6a\nconstants: {most: 777}";
+    bench.write("problem/problem.yaml", settings);
+    bench.write("problem/statement/problem.en.md", "$n \\le {{most}}$\n\n{{nextsample}}\n\nEnd.");
+    for (name, text) in [("sample/1", "shown"), ("secret/1", "SECRET")] {
+        bench.write(&format!("problem/data/{name}.in"), text);
+        bench.write(&format!("problem/data/{name}.ans"), text);
+    }
+    let page = body(&render(&bench));
+    assert_in_order(&page, &["<h1>Sum</h1>", "2 s", "<mn>777</mn>", "shown", "End."]);
+    assert!(!page.contains("SECRET"), "{page}");
 }
