@@ -2,6 +2,8 @@
 
 mod grading;
 #[cfg(test)]
+mod grading_properties;
+#[cfg(test)]
 mod properties;
 
 pub use grading::{Graded, Reach, grade};

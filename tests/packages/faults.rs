@@ -205,3 +205,28 @@ fn programs_that_cannot_serve_are_refused() {
     bench.write("problem/interactor.c", "");
     refused(&bench, "problem").prints("this checker would never run");
 }
+
+#[test]
+fn faults_in_how_programs_are_put_together() {
+    check(
+        ONE_TEST,
+        &[
+            ("protocol = 'cms'", "no checker or interactor", "add one"),
+            ("passes = 2", "next pass", "nextpass.in"),
+            ("input_file = '../in.txt'", "no name for a file", "no folder"),
+            ("checker_args = ['a']", "no checker or interactor", "add one"),
+            ("validator_args = ['a']", "no validator", "add validator"),
+            ("manager = { copies = 2 }", "only a CMS manager", "protocol"),
+            fine("compare = 'exact'"),
+            ("ignore_case = true", "only to tokens", "compare"),
+        ],
+    );
+    check(
+        &[ONE_TEST, &["interactor.c", "validators/shape.c"]].concat(),
+        &[
+            ("passes = 0", "out of range", "from 1"),
+            ("output_file = 'out.txt'", "talks to the interactor", "remove"),
+            ("validator_args = { shap = ['a'] }", "no validator `shap`", "`shape`"),
+        ],
+    );
+}

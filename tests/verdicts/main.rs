@@ -13,5 +13,7 @@ mod interaction;
 mod languages;
 mod limits;
 mod output;
+mod protocols;
 mod scores;
 mod settings;
+mod wiring;
