@@ -4,7 +4,7 @@ mod kinds;
 
 pub use kinds::Kind;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::{files, package, text};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -17,7 +17,7 @@ const SCHEMA: &str = ".problem.schema.json";
 pub fn create(folder: &Path, kind: Kind) -> Result<Vec<&'static str>> {
     let unwritable = |path: &Path, error: io::Error| {
         let remedy = "name a new folder, in a place that you may write to";
-        Diagnostic::new(format!("cannot make it: {error}"), remedy).in_file(path)
+        Error::from(Diagnostic::new(format!("cannot make it: {error}"), remedy).in_file(path))
     };
     fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
     let mut entries =
