@@ -16,7 +16,7 @@ const ANSWER_WORDS: [&str; 7] =
 const WEAK_EXTENSIONS: [&str; 3] = ["a", "sol", "ok"];
 /// Stems of files and folders that give a package rules, which a bare folder would not follow.
 const SIGNS_OF_RULES: &str = "checker check correttore interactor manager grader graders \
-    generators submissions output_validator output_validators testdata test_group";
+    generators submissions output_validator output_validators";
 
 /// A test's files, each of which should be one.
 #[derive(Default)]
@@ -50,8 +50,9 @@ fn sign_of_more(tree: &Tree) -> Option<&str> {
             SIGNS_OF_RULES.split_whitespace().any(|sign| split_extension(name).0 == sign)
         };
         // Such as `problem.toml.txt` and `task.yml`.
-        let is_settings = ["problem", "task"].iter().any(|stem| own.starts_with(stem))
-            && own.split('.').any(|part| ["toml", "yaml", "yml", "xml"].contains(&part));
+        let is_settings =
+            ["problem", "task", "testdata", "test_group"].iter().any(|stem| own.starts_with(stem))
+                && own.split('.').any(|part| ["toml", "yaml", "yml", "xml"].contains(&part));
         let is_data = ["in", "out", "ans", "txt"].contains(&split_extension(own).1.as_str());
         is_settings
             || names.iter().take(names.len() - usize::from(is_data)).take(2).any(gives_rules)
@@ -122,7 +123,7 @@ fn name_and_role(path: &str, by_extension: bool) -> Option<(String, bool)> {
     let words = letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic());
     let (roles, rest): (Vec<_>, Vec<_>) =
         words.map(String::from_iter).partition(|word| is_role(word));
-    let rest = rest.concat();
+    let rest = rest.concat().replace("..", ".").replace("__", "_").replace("--", "-");
     let names = rest.split('/').map(|name| name.trim_matches(['.', '_', '-', ' ']));
     let name = names.filter(|name| !name.is_empty()).collect::<Vec<_>>().join("/");
     let is_input = INPUT_WORDS.contains(&roles.last()?.to_lowercase().as_str());

@@ -122,7 +122,10 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.into()]);
     }
     // The folders of a package that has lost its settings are not bare folders of their own.
-    let is_stray = |folder: &Path| ["tests", "data"].iter().any(|name| folder.ends_with(name));
+    let is_stray = |folder: &PathBuf| {
+        ["tests", "data"].iter().any(|name| folder.ends_with(name))
+            && format_of(folder).is_none_or(|format| format.spec.is_none())
+    };
     let entries = fs::read_dir(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
     let entries =
         entries.flatten().filter(|entry| !files::is_litter(&entry.file_name().to_string_lossy()));
@@ -131,9 +134,7 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
         is_package(path) || path.join("tests").is_dir() || files::is_zip(&path.to_string_lossy())
     };
     let mut found: Vec<_> = entries.map(|entry| entry.path()).filter(is_candidate).collect();
-    if found.iter().any(|inner| is_stray(inner) && bare::recognises(inner))
-        || (found.is_empty() && bare::obstacle(path).is_some())
-    {
+    if found.iter().all(is_stray) && bare::obstacle(path).is_some() {
         return Err(not_a_package(path).in_file(path).into());
     }
     found.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));

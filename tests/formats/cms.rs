@@ -33,7 +33,8 @@ fn with_files(source: &str) -> String {
 
 #[test]
 fn a_task_uses_files_and_sums_its_tests_unless_it_says_otherwise() {
-    let bench = task("nome_breve: somma\r\nnome: Somma\r\ntimeout: 0.3\r\nmemlimit: 64\r\nn_input: 4");
+    let bench =
+        task("nome_breve: somma\r\nnome: Somma\r\ntimeout: 0.3\r\nmemlimit: 64\r\nn_input: 4");
     scores(&bench, &with_files(&adder("a + b")), "AC", 100.0);
     scores(&bench, &with_files(&adder("a ? a + b : 0")), "WA", 75.0);
     scores(&bench, &program("puts(\"1000\");"), "WA", 0.0).has_message("output.txt");
@@ -51,10 +52,14 @@ fn the_default_comparison_minds_line_breaks_alone() {
 
 #[test]
 fn gen_makes_subtasks_and_whatever_is_absent() {
-    let validator = r#"long a; fscanf(fopen(argv[1], "r"), "%ld", &a); return a > 10 * atoi(argv[2]);"#;
+    let validator =
+        r#"long a; fscanf(fopen(argv[1], "r"), "%ld", &a); return a > 10 * atoi(argv[2]);"#;
     let bench = package(&[
         ("task.yaml", "name: sum\ntime_limit: 1\npublic_testcases: 0\n"),
-        ("gen/GEN", "# ST: 30\r\n#COPY: testo/first.txt\r\n4 5 # small\r\n\r\n#ST:70\r\n# a note\r\n20 1"),
+        (
+            "gen/GEN",
+            "# ST: 30\r\n#COPY: testo/first.txt\r\n4 5 # small\r\n\r\n#ST:70\r\n# a note\r\n20 1",
+        ),
         ("gen/generatore.c", &program(r#"printf("%s %s\n", argv[1], argv[2]);"#)),
         ("gen/valida.c", &program(validator)),
         ("testo/first.txt", "1 2\n"),
@@ -62,7 +67,10 @@ fn gen_makes_subtasks_and_whatever_is_absent() {
         ("sol/naive.c", &with_files(&adder("a"))),
     ]);
     let known = with_files(&adder("a == 1 ? 3 : a == 4 ? 9 : a == 20 ? 21 : 0"));
-    assert_eq!(column(&scores(&bench, &known, "AC", 100.0), "tests", "name"), json!(["000", "001", "002"]));
+    assert_eq!(
+        column(&scores(&bench, &known, "AC", 100.0), "tests", "name"),
+        json!(["000", "001", "002"])
+    );
     scores(&bench, &with_files(&adder("a == 4 ? 0 : a + b")), "WA", 70.0);
     bench.run("verify", &["problem"]).has_status(0).prints("naive.c");
     edit(&bench, "gen/GEN", "4 5", "11 5");
@@ -97,7 +105,8 @@ fn a_checker_may_be_a_script_or_an_executable() {
     let bench = task(STREAMS);
     add(&bench, &[("check/checker.pas", "begin end.")]);
     refused(&bench).prints("checker.pas").prints("known language");
-    let (source, binary) = (bench.write("checker.c", program(CHECKER)), bench.path("problem/check/checker"));
+    let (source, binary) =
+        (bench.write("checker.c", program(CHECKER)), bench.path("problem/check/checker"));
     let mut compiler = std::process::Command::new("cc");
     assert!(compiler.args(["-w", "-o"]).arg(binary).arg(source).status().unwrap().success());
     assert_eq!(judge_zipped(&bench, &adder("40")).has_verdict("AC").score(), 40.0);

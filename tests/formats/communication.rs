@@ -46,8 +46,10 @@ fn a_stub_talks_over_fifos_in_every_copy() {
     add(&bench, &[("sol/solution.c", &twice("2 * n")), ("gen/GEN", "#ST: 40\n1\n#ST: 60\n2\n")]);
     scores(&bench, &twice("2 * n"), "AC", 100.0);
     scores(&bench, &twice("2 * n + (copy == 1 && n == 10)"), "AC", 70.0);
-    scores(&bench, &twice("copy == 2 && n == 12 ? 0 : 2 * n"), "WA", 60.0).has_message("not doubled");
-    scores(&bench, &twice("copy == 1 ? *(volatile int *)0 : 2 * n"), "RE", 0.0).has_message("SIGSEGV");
+    scores(&bench, &twice("copy == 2 && n == 12 ? 0 : 2 * n"), "WA", 60.0)
+        .has_message("not doubled");
+    scores(&bench, &twice("copy == 1 ? *(volatile int *)0 : 2 * n"), "RE", 0.0)
+        .has_message("SIGSEGV");
     judge_zipped(&bench, &twice("2 * n")).has_verdict("AC");
     bench.run("verify", &["problem"]).has_status(0);
 }
@@ -109,7 +111,8 @@ fn much_data_passes_both_ways_and_a_dead_reader_kills_no_manager() {
         while (fscanf(from, "%ld", &n) == 1) sum += n;
         fclose(from), printf("%d\n", sum == 44999850000);"#;
     add(&bench, &[("check/manager.c", &program(manager))]);
-    let echo = r#"static char all[1 << 22]; fwrite(all, 1, fread(all, 1, sizeof all, stdin), stdout);"#;
+    let echo =
+        r#"static char all[1 << 22]; fwrite(all, 1, fread(all, 1, sizeof all, stdin), stdout);"#;
     scores(&bench, &steps(&[OPEN, echo]), "AC", 100.0);
     scores(&bench, &steps(&[OPEN, READ, "abort();"]), "RE", 0.0);
     scores(&bench, &steps(&[OPEN, READ]), "WA", 0.0);
@@ -155,7 +158,8 @@ fn a_failure_of_the_manager_is_a_judge_error() {
 fn a_manager_may_be_a_script() {
     let bench = over_fifos();
     fs::remove_file(bench.path("problem/check/manager.c")).unwrap();
-    let script = "#!/bin/sh\necho 4 > \"$2\"\nread n < \"$1\"\n[ \"$n\" = 8 ] && echo 1 || echo 0\n";
+    let script =
+        "#!/bin/sh\necho 4 > \"$2\"\nread n < \"$1\"\n[ \"$n\" = 8 ] && echo 1 || echo 0\n";
     add(&bench, &[("check/manager", script)]);
     scores(&bench, &steps(&[OPEN, READ, DOUBLE]), "AC", 100.0);
     scores(&bench, &steps(&[OPEN, "puts(\"9\");"]), "WA", 0.0);

@@ -105,14 +105,17 @@ pub fn scored() -> Bench {
 
 /// One test, 1 2, with those attributes on `<judging>` and those elements after it.
 pub fn minimal(judging: &str, rest: &str) -> Bench {
-    let xml = format!("<problem>\n<judging {judging}><testset name='tests'/></judging>\n{rest}</problem>");
+    let xml = format!(
+        "<problem>\n<judging {judging}><testset name='tests'/></judging>\n{rest}</problem>"
+    );
     package(&[("problem.xml", &xml), ("tests/01", "1 2\n"), ("tests/01.a", "3\n")])
 }
 
 #[test]
 fn a_standard_package_makes_its_inputs_and_answers() {
     let bench = scored();
-    let known = adder("a == 1 ? 3 : a == 4 ? 6 : a == 5 ? 8 : a == 100 ? 101 : a == 200 ? 202 : -9");
+    let known =
+        adder("a == 1 ? 3 : a == 4 ? 6 : a == 5 ? 8 : a == 100 ? 101 : a == 200 ? 202 : -9");
     let finished = scores(&bench, &known, "AC", 80.0);
     assert_eq!(column(&finished, "groups", "name"), json!(["0", "small", "large"]));
     assert_eq!(column(&finished, "groups", "max_score"), json!([0, 30, 50]));
@@ -140,7 +143,9 @@ fn a_checker_gives_points_or_percents() {
 fn limits_are_in_milliseconds_and_bytes() {
     let bench = scored();
     bench.judge("spin.c", &program("for (;;);")).has_verdict("TLE").has_message("300 ms");
-    let greedy = program("volatile char *p = malloc(99 << 20); for (int i = 0; i < 99 << 20; i += 4096) p[i] = 1;");
+    let greedy = program(
+        "volatile char *p = malloc(99 << 20); for (int i = 0; i < 99 << 20; i += 4096) p[i] = 1;",
+    );
     edit(&bench, "problem.xml", ">300<", ">5000<");
     bench.judge("greedy.c", &greedy).has_verdict("MLE").has_message("64 MiB");
 }
@@ -195,7 +200,12 @@ fn the_checker_reads_what_the_interactor_wrote_and_the_main_solution_sets_the_an
         <interactor><source path='files/talk.c'/></interactor>
         <solutions><solution tag='main'><source path='main.c'/></solution></solutions></assets>",
     );
-    edit(&bench, "problem.xml", "'tests'/>", "'tests'><tests><test points='10'/></tests></testset>");
+    edit(
+        &bench,
+        "problem.xml",
+        "'tests'/>",
+        "'tests'><tests><test points='10'/></tests></testset>",
+    );
     fs::remove_file(bench.path("problem/tests/01.a")).unwrap();
     add(&bench, &[("files/testlib.h", HEADER), ("check.c", CHECKER), ("tests/01", "5\n")]);
     add(&bench, &[("files/talk.c", interactor), ("main.c", &guesser(3))]);
@@ -209,8 +219,10 @@ fn the_checker_reads_what_the_interactor_wrote_and_the_main_solution_sets_the_an
 #[test]
 fn named_files_replace_the_streams() {
     let bench = minimal("input-file='sum.in' output-file='sum.out'", "");
-    let filed = adder("a + b")
-        .replace("long a,", r#"freopen("sum.in", "r", stdin); freopen("sum.out", "w", stdout); long a,"#);
+    let filed = adder("a + b").replace(
+        "long a,",
+        r#"freopen("sum.in", "r", stdin); freopen("sum.out", "w", stdout); long a,"#,
+    );
     scores(&bench, &filed, "AC", 100.0);
     scores(&bench, &program("puts(\"3\");"), "WA", 0.0).has_message("sum.out");
 }

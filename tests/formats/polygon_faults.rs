@@ -23,7 +23,10 @@ fn all_faults_are_reported_at_once_with_their_lines() {
         (">300<", ">soon<"),
         (">5</test-count", ">6</test-count"),
         ("cmd=\"gen it", "cmd=\"lost it"),
-        ("<dependency group=\"small\"/>", "<dependency group=\"smal\"/><dependency group=\"large\"/>"),
+        (
+            "<dependency group=\"small\"/>",
+            "<dependency group=\"smal\"/><dependency group=\"large\"/>",
+        ),
     ] {
         edit(&bench, "problem.xml", old, new);
     }

@@ -1,11 +1,11 @@
 //! CMS's score types, as groups.
 
+use super::Loader;
 use super::script::Script;
-use super::{Loader, SPEC};
 use crate::diagnostic::suggest;
 use crate::files::caps;
 use crate::package::parts;
-use crate::problem::{Curve, DEFAULT_POINTS, Goal, Measure, Scoring};
+use crate::problem::{Curve, DEFAULT_POINTS, Goal, Measure, Protocol, Scoring};
 use crate::yaml_file::{Node, Value};
 use regex::Regex;
 
@@ -164,14 +164,15 @@ fn members(loader: &mut Loader, node: &Node, next: &mut usize) -> Option<Vec<usi
 fn set_threshold(loader: &mut Loader, node: &Node, tests: &[usize]) {
     let Some(threshold) = loader.number(node, 0.0..=f64::from(u32::MAX)) else { return };
     let problem = &mut loader.problem;
-    let mut jury = problem.checker.iter().chain(&problem.interactor);
-    if !jury.any(|tool| tool.protocol == crate::problem::Protocol::Cms) {
-        if threshold < 1.0 {
-            let message =
-                "with no CMS checker a right answer's outcome is 1, which is over a threshold";
-            loader.file_fault(SPEC, message, "add check/checker, or use GroupMin");
+    let jury = problem.interactor.as_ref().or(problem.checker.as_ref());
+    match jury.map(|tool| tool.protocol) {
+        Some(Protocol::Cms) => {}
+        // A right answer's outcome is 1.
+        None if threshold >= 1.0 => return,
+        _ => {
+            let message = "this threshold needs a checker or a manager that speaks CMS's protocol";
+            return loader.fault(node, message, "add one in check/, or use GroupMin");
         }
-        return;
     }
     problem.measure =
         Some(Measure { name: "outcome".into(), goal: Goal::Fewest, power: 1.0, curve: None });

@@ -4,7 +4,7 @@ use super::script::{self, Origin, Script};
 use super::{Loader, SPEC, programs, scoring, solutions};
 use crate::files::{Content, caps};
 use crate::package::parts;
-use crate::problem::{Answer, Input, Protocol, Sample, Test};
+use crate::problem::{Answer, Input, Marking, Protocol, Sample, Test};
 use crate::yaml_file::{Node, Value};
 
 fn path(part: &str, index: usize) -> String {
@@ -20,6 +20,8 @@ pub fn load(loader: &mut Loader, script: &Script) {
         let input = input(loader, script, index, &mut has_generator);
         let answer = answer(loader, index);
         let mut test = Test::new(format!("{index:03}"), input, answer, loader.problem.comparison);
+        // What a testlib checker gives as points is the outcome.
+        test.marking = Marking::OutOf(1.0);
         let subtask = script.subtasks.partition_point(|(_, tests)| tests.start <= index);
         for validator in loader.problem.validators.iter().filter(|_| subtask > 0) {
             let option = (validator.protocol == Protocol::Testlib).then(|| "--group".into());
