@@ -33,21 +33,46 @@ fn unless_refused<T>(result: Result<T>) -> Option<T> {
     result.inspect_err(check).ok()
 }
 
-fn load(spec: &[u8], expected: Option<&[u8]>) -> Option<Problem> {
+fn folder_of<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let others = ["tests/a/1.in", "tests/a/1.ans", "generators/g.c", "submissions/accepted/r.c"];
-    let files = others.map(|name| (name, &b""[..])).into_iter().chain([("problem.toml", spec)]);
-    for (name, contents) in files.chain(expected.map(|text| ("submissions/expected.toml", text))) {
+    for (name, contents) in files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
+    folder
+}
+
+fn load(spec: &[u8], expected: Option<&[u8]>) -> Option<Problem> {
+    let others = ["tests/a/1.in", "tests/a/1.ans", "generators/g.c", "submissions/accepted/r.c"];
+    let files = others.map(|name| (name, &b""[..])).into_iter().chain([("problem.toml", spec)]);
+    let folder = folder_of(files.chain(expected.map(|text| ("submissions/expected.toml", text))));
     let examples = if expected.is_some() { Examples::Load } else { Examples::Skip };
     unless_refused(package::load_folder(folder.path(), examples, &LANGUAGES))
 }
 
 pub fn problem_toml(data: &[u8]) {
-    let Some(problem) = load(data, None) else { return };
+    load(data, None).iter().for_each(check_groups);
+}
+
+pub fn problem_xml(data: &[u8]) {
+    let others = ["tests/01", "files/g.c", "files/check.c", "main.c"].map(|name| (name, &b""[..]));
+    let folder = folder_of(others.into_iter().chain([("problem.xml", data)]));
+    let loaded = package::load_polygon(folder.path(), Examples::Load, &LANGUAGES);
+    unless_refused(loaded).iter().for_each(check_groups);
+}
+
+/// A `task.yaml`, then its `gen/GEN`.
+pub fn task_yaml(data: &[u8]) {
+    let (spec, script) = halves(data);
+    let others = ["input/input0.txt", "gen/generator.c", "sol/solution.c", "check/checker.c"];
+    let files = others.map(|name| (name, &b""[..])).into_iter();
+    let folder = folder_of(files.chain([("task.yaml", spec), ("gen/GEN", script)]));
+    let loaded = package::load_cms(folder.path(), Examples::Load, &LANGUAGES);
+    unless_refused(loaded).iter().for_each(check_groups);
+}
+
+fn check_groups(problem: &Problem) {
     let mut is_held = vec![false; problem.tests.len()];
     for (index, group) in problem.groups.iter().enumerate() {
         assert!(group.points.is_finite() && group.points >= 0.0);
@@ -193,6 +218,8 @@ mod tests {
         let targets: [(&str, Target); _] = [
             ("problem_toml", problem_toml),
             ("expected_toml", expected_toml),
+            ("problem_xml", problem_xml),
+            ("task_yaml", task_yaml),
             ("units", units),
             ("dialogue", dialogue),
             ("comparators", comparators),

@@ -20,6 +20,8 @@ use std::path::{Path, PathBuf};
 #[cfg(any(fuzzing, test))]
 pub use native::load as load_folder;
 pub use native::schema;
+#[cfg(any(fuzzing, test))]
+pub use {cms::load as load_cms, polygon::load as load_polygon};
 
 struct Format {
     name: &'static str,
