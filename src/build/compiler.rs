@@ -104,7 +104,7 @@ impl<'a> Compiler<'a> {
             values
                 .word("main", &layout.main)
                 .word("submission", &layout.submission)
-                .list("sources", layout.sources.clone())
+                .list("sources", [&layout.defines[..], &layout.sources].concat())
         });
         for command in commands {
             let command = Command {

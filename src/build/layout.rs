@@ -15,6 +15,8 @@ pub struct Additions<'a> {
     pub graders: &'a [&'a SourceFile],
     /// The stem that a grader knows the submission's main file by, if that is not `submission`.
     pub submission_name: Option<&'a str>,
+    /// Defined for C and C++.
+    pub judge_macro: Option<&'a str>,
     /// Copied over the submitted files, which keep their names. What is no code is data.
     pub includes: &'a [SourceFile],
     /// The file, or the class, that the program starts in.
@@ -30,6 +32,8 @@ pub struct Layout {
     pub links_files: bool,
     /// The files to compile.
     pub sources: Vec<String>,
+    /// Options that go before them.
+    pub defines: Vec<String>,
     /// The file, or the class, that the program starts in.
     pub main: String,
     /// The submission's own main file, and what its author called it.
@@ -113,7 +117,14 @@ impl Layout {
             Some(driver) => staged_name(language, driver, false),
             None => as_argument(&submission),
         };
+        // Only where it is mentioned, so that other sources share their builds with every format.
+        let is_used = |name: &&str| {
+            language.uses("c.h") && own.iter().chain(added()).any(|it| it.contains(name))
+        };
         Ok(Self {
+            defines: Vec::from_iter(
+                additions.judge_macro.filter(is_used).map(|it| format!("-D{it}")),
+            ),
             files,
             data: data.iter().map(|file| file.name.clone()).collect(),
             links_files: false,

@@ -68,6 +68,7 @@ fn build_layout(
         .and(language.fingerprint())
         .and(toolchain.fingerprint())
         .and(&layout.main)
+        .and_all(&layout.defines)
         .and_all(&layout.sources);
     let key = layout.files.iter().fold(key, |key, (name, contents)| key.and(name).and(contents));
     let entry = match engine.cache.find(&key) {

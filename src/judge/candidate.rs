@@ -195,6 +195,7 @@ impl Candidate {
         let additions = Additions {
             graders: &materials.problem.grader_files(&variant.grader),
             submission_name: linking.submission_name.as_deref(),
+            judge_macro: linking.judge_macro,
             includes: &includes,
             entry: self.entry.as_deref(),
         };

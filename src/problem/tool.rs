@@ -77,6 +77,8 @@ impl Default for Wiring {
 pub struct Linking {
     /// The stem that graders know its main file by, if that is not `submission`.
     pub submission_name: Option<String>,
+    /// A macro by which C and C++ programs tell that they are on the format's own judge.
+    pub judge_macro: Option<&'static str>,
     /// Files that are copied over the submitted ones: by language, or else those under `None`.
     pub includes: BTreeMap<Option<String>, Vec<SourceFile>>,
     /// What `{{name}}` stands for in the package's own submissions and statements.

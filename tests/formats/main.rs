@@ -84,3 +84,18 @@ fn refused(bench: &Bench) -> Finished {
 fn column(finished: &Finished, list: &str, field: &str) -> Value {
     finished.report()[list].as_array().unwrap().iter().map(|row| row[field].clone()).collect()
 }
+
+#[test]
+fn c_programs_see_the_macro_of_the_formats_own_judge() {
+    let polygon = polygon::minimal("", "");
+    let cms = package(&[
+        ("task.yaml", "infile: ''\noutfile: ''"),
+        ("input/input0.txt", "1 2\n"),
+        ("output/output0.txt", "3\n"),
+    ]);
+    for (name, own, other) in [("ONLINE_JUDGE", &polygon, &cms), ("EVAL", &cms, &polygon)] {
+        let source = format!("#ifdef {name}\n{}#else\n{}#endif\n", adder("a + b"), adder("0"));
+        scores(own, &source, "AC", 100.0);
+        scores(other, &source, "WA", 0.0);
+    }
+}

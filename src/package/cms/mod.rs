@@ -46,6 +46,7 @@ pub fn load(folder: &Path, examples: Examples, languages: &Languages) -> Result<
     };
     let mut loader =
         Loader { document, root, tree, languages, faults, problem: Problem::default() };
+    loader.problem.linking.judge_macro = Some("EVAL");
     loader.refuse_output_only();
     loader.limits();
     loader.presentation();

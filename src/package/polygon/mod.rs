@@ -37,6 +37,7 @@ pub fn load(folder: &Path, examples: Examples, languages: &Languages) -> Result<
     let root = &document.parse()?;
     let mut loader =
         Loader { document, root, tree, languages, faults, problem: Problem::default() };
+    loader.problem.linking.judge_macro = Some("ONLINE_JUDGE");
     loader.presentation();
     loader.wiring();
     programs::load(&mut loader);
