@@ -2,6 +2,7 @@
 
 mod expectation;
 mod inputs;
+pub mod export;
 pub mod scaffold;
 
 pub use expectation::{Standing, standing};

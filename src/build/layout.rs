@@ -9,6 +9,16 @@ use std::sync::Arc;
 
 pub type Files = BTreeMap<String, Arc<[u8]>>;
 
+/// In an exported driver's last comment, this comes before the name that it knows a submission by.
+pub const REQUIRED_NAME: &str = "The submitted file must be named ";
+
+/// The stem of that name.
+pub fn required_name(driver: &SourceFile) -> Option<&str> {
+    let last_line = driver.contents.trim_ascii_end().rsplit(|byte| *byte == b'\n').next()?;
+    let name = str::from_utf8(last_line).ok()?.split_once(REQUIRED_NAME)?.1;
+    Some(split_extension(name).0).filter(|stem| !stem.is_empty() && !stem.contains(['/', '\0']))
+}
+
 /// What a package adds to a submission, and says of it.
 #[derive(Default)]
 pub struct Additions<'a> {
@@ -87,11 +97,14 @@ impl Layout {
         // Where other files may refer to the main one, it keeps its own.
         let extension =
             Some(split_extension(&main.name).1).filter(|found| language.extensions.contains(found));
-        let stem = additions.submission_name.filter(|_| grader.is_some()).unwrap_or("submission");
+        let required = includes.iter().find_map(|file| required_name(file));
+        let stem = additions.submission_name.filter(|_| grader.is_some());
+        let stem = stem.or(required).unwrap_or("submission");
         let fixed = format!("{stem}.{}", extension.as_ref().unwrap_or(&language.extensions[0]));
         let keeps_name = !includes.is_empty() && extension.is_some();
         let is_renamed = !language.jvm_classes
             && (grader.is_some()
+                || required.is_some()
                 || !keeps_name
                     && candidates.len() == 1
                     && (own.len() == 1 || !main.name.contains('/')));

@@ -11,9 +11,10 @@ mod start;
 #[cfg(any(fuzzing, test))]
 pub use jvm::outline;
 pub use jvm::tokens;
-pub use layout::Additions;
+pub use layout::{Additions, REQUIRED_NAME, required_name};
 pub use program::{Allowance, DISK_BYTES, Program, environment, view_of};
 pub use scripted::{RUN_SCRIPT, is_scripted};
+pub use start::{main_file, outline as outline_of};
 
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};

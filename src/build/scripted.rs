@@ -15,6 +15,9 @@ const BUILD_SCRIPT: &str = "build";
 const SOURCE: &str = "source";
 /// What scripts may call, and the language whose tool each is.
 const TOOLS: [(&str, &str); 3] = [("cc", "c"), ("c++", "cpp"), ("python3", "python")];
+/// Likewise, but looked for only if the `build` script names them.
+const RARE_TOOLS: [(&str, &str); 3] =
+    [("rustc", "rust"), ("node", "javascript"), ("javac", "java")];
 /// The copy follows links, since only plain files are kept of a build.
 const BUILD: &str = "cd source && { [ ! -f build ] || ./build; } && cp -RL . ../{out} \
     && cp -R ../{support} ../{out}";
@@ -26,7 +29,9 @@ pub fn is_scripted(sources: &Sources) -> bool {
 pub fn build(engine: &Engine, sources: &Sources) -> Result<Arc<Program>> {
     let Engine { languages, cache, .. } = engine;
     // One that is not installed matters only to a script that calls it, and the shell then says so.
-    let installed: Vec<_> = (TOOLS.iter())
+    let script = sources.files.iter().find(|file| file.name == BUILD_SCRIPT);
+    let is_named = |(name, _): &&(&str, &str)| script.is_some_and(|script| script.contains(name));
+    let installed: Vec<_> = (TOOLS.iter().chain(RARE_TOOLS.iter().filter(is_named)))
         .filter_map(|(name, id)| {
             Some((*name, languages.toolchain(languages.get(id).ok()?, cache).ok()?))
         })

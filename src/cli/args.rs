@@ -40,6 +40,8 @@ pub enum Command {
     Record(super::record::RecordOptions),
     /// Start a package that passes verify as it is
     New(super::new::NewOptions),
+    /// Write a problem in another format, and list what cannot be carried over
+    Export(super::export::ExportOptions),
     /// Render a problem's statement as one self-contained HTML page
     Statement(super::statement::StatementOptions),
     /// Show how far sources are from their formatter's output

@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod display;
 mod doctor;
+mod export;
 mod new;
 mod outputs;
 mod record;
@@ -69,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Check(options) => check::check(options),
         Command::Record(options) => record::record(options),
         Command::New(options) => new::new(&options),
+        Command::Export(options) => export::export(options),
         Command::Statement(options) => statement::statement(options),
         Command::Style(options) => style::style(&options),
         Command::Doctor(options) => doctor::doctor(options),

@@ -75,6 +75,13 @@ pub fn check(problem: &Problem) -> Result<()> {
     faults.finish(())
 }
 
+/// A statement's text, with the package's limits, points and constants in place of their names.
+pub fn with_facts(text: &str, problem: &Problem) -> String {
+    let mut source = Source { path: problem.root.clone(), text: text.into() };
+    facts::fill_in(&mut source, problem, &mut Faults::default());
+    source.text.as_ref().into()
+}
+
 fn on_a_deep_stack(job: impl FnOnce() -> Result<Page> + Send) -> Result<Page> {
     std::thread::scope(|scope| {
         let thread =

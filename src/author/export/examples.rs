@@ -1,0 +1,193 @@
+//! Reads the example submissions, and settles what can be expected of each on the export.
+
+use super::writer::Writer;
+use super::{Job, Stake, groups, names};
+use crate::diagnostic::Result;
+use crate::files::Sources;
+use crate::judge::{self, Materials, Options, Submission};
+use crate::package::Examples;
+use crate::problem::{Example, Marks, Problem};
+use crate::report::Verdict::{self, *};
+use crate::report::{Event, Report};
+
+const FAILURES: [Verdict; 6] =
+    [WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RunTimeError, CompileError];
+
+/// In problem.toml's terms, where a verdict is that of the first failure.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    FullMarks,
+    PartMarks,
+    Fails(Verdict),
+    Rejected,
+}
+
+pub struct Carried<'a> {
+    pub example: &'a Example,
+    /// One file, which is then named as the submission is, or else a folder's.
+    pub sources: Sources,
+    pub is_folder: bool,
+    pub name: String,
+    pub fate: Fate,
+    /// Whether the scores and messages that the package expects still hold.
+    pub keeps_details: bool,
+}
+
+impl Carried<'_> {
+    pub fn write(&self, out: &Writer, path: &str) -> Result<()> {
+        match &self.sources.files[..] {
+            [only] if !self.is_folder => out.bytes(path, &only.contents),
+            files => out.sources(path, files),
+        }
+    }
+}
+
+/// To be called once all else is written: where the package does not tell a fate, they are run.
+pub fn carry<'a>(job: &mut Job<'a>) -> Result<Vec<Carried<'a>>> {
+    let problem = job.problem;
+    let has_part_credit = groups::has_part_credit(problem);
+    let (mut carried, mut foreseen, mut unsure) = (Vec::new(), Vec::new(), Vec::new());
+    for example in &problem.examples {
+        let Some(read) = read(job, example) else {
+            let text = "these submissions cannot be read, and are left out";
+            job.losses.name(Stake::Nothing, text, &example.name);
+            continue;
+        };
+        let (fate, is_sure) = foresee(problem, example, has_part_credit);
+        // A trial would not know of a language or an entry point of its own.
+        let is_plain = example.language.is_none() && example.entry.is_none();
+        if is_plain && (!is_sure || job.has_other_rules) {
+            unsure.push(carried.len());
+        }
+        if example.expected.rules.iter().any(|rule| rule.tests.len() < problem.tests.len()) {
+            let text = "what these submissions must get on single groups or tests";
+            job.losses.name(Stake::Nothing, text, &example.name);
+        }
+        carried.push(read);
+        foreseen.push(fate);
+    }
+    let tried: Vec<_> = unsure.iter().map(|index| &carried[*index]).collect();
+    for (index, report) in unsure.iter().zip(try_out(job, &tried)?) {
+        let Some(report) = report.filter(|report| report.verdict.is_some()) else { continue };
+        let example = carried[*index].example;
+        foreseen[*index] = observe(&report, foreseen[*index]);
+        if !is_as_expected(problem, example, &report) {
+            let text = "on the export, these submissions do not get what the package expects, \
+                and are filed by what they get";
+            job.losses.name(Stake::Verdict, text, &example.name);
+            carried[*index].keeps_details = false;
+        }
+    }
+    let settled = carried.into_iter().zip(foreseen).filter_map(|(one, fate)| {
+        if fate.is_none() {
+            let text = "no expected result is known to fit these submissions, so they are left out";
+            job.losses.name(Stake::Nothing, text, &one.example.name);
+        }
+        Some(Carried { fate: fate?, ..one })
+    });
+    Ok(settled.collect())
+}
+
+fn read<'a>(job: &Job, example: &'a Example) -> Option<Carried<'a>> {
+    let mut sources = Sources::read(&example.path, &|_| true, &job.engine.cache).ok()?;
+    let own_name = example.path.file_name()?.to_string_lossy();
+    let is_folder = example.path.is_dir() || sources.files.first()?.name != own_name;
+    let linking = &job.problem.linking;
+    if linking.fills_examples {
+        linking.fill_in(&mut sources.files);
+    }
+    linking.rename(&mut sources.files);
+    Some(Carried {
+        example,
+        name: if is_folder { names::stem(&own_name) } else { names::file(&sources.files[0].name) },
+        sources,
+        is_folder,
+        fate: Fate::Rejected,
+        keeps_details: !job.has_other_rules,
+    })
+}
+
+/// The verdicts that the package allows for the first failure, and AC if it allows none to fail.
+fn possible_verdicts(problem: &Problem, example: &Example) -> Vec<Verdict> {
+    let expected = &example.expected;
+    let allows = |set: &[Verdict], verdict| set.is_empty() || set.contains(verdict);
+    let mut possible = [&[Accepted], &FAILURES[..]].concat();
+    possible.retain(|verdict| expected.verdicts.is_empty() || expected.verdicts.contains(verdict));
+    for rule in &expected.rules {
+        if rule.tests.len() == problem.tests.len() {
+            possible
+                .retain(|verdict| rule.permitted.is_empty() || rule.permitted.contains(verdict));
+        }
+        if !allows(&rule.required, &Accepted) {
+            possible.retain(|verdict| *verdict != Accepted);
+        }
+    }
+    possible
+}
+
+/// What follows from the package's own words, and whether no run could tell more.
+fn foresee(problem: &Problem, example: &Example, has_part_credit: bool) -> (Option<Fate>, bool) {
+    let expected = &example.expected;
+    let possible = possible_verdicts(problem, example);
+    // A grading may call a submission by its worst failure, or accept it in spite of one.
+    let is_plain = !expected.is_graded || problem.grading.is_none();
+    match possible[..] {
+        _ if expected.marks == Some(Marks::Partial) => (Some(Fate::PartMarks), true),
+        [Accepted] => {
+            let is_full = expected.marks.is_some() || !has_part_credit;
+            (Some(Fate::FullMarks), is_full && is_plain)
+        }
+        [verdict] => (Some(Fate::Fails(verdict)), is_plain),
+        [] | [Accepted, ..] => (None, false),
+        _ => (Some(Fate::Rejected), possible == FAILURES),
+    }
+}
+
+fn observe(report: &Report, foreseen: Option<Fate>) -> Option<Fate> {
+    let failure = report.first_failure().map(|test| test.outcome.verdict);
+    let has_part = report.score > 0.0 && report.score < report.max_score;
+    match failure.or(report.verdict)? {
+        JudgeError | Skipped => None,
+        Accepted if has_part => Some(Fate::PartMarks),
+        Accepted => report.has_full_marks().then_some(Fate::FullMarks),
+        _ if has_part && !matches!(foreseen, Some(Fate::Fails(_) | Fate::Rejected)) => {
+            Some(Fate::PartMarks)
+        }
+        verdict => Some(Fate::Fails(verdict)),
+    }
+}
+
+fn is_as_expected(problem: &Problem, example: &Example, report: &Report) -> bool {
+    let (expected, score) = (&example.expected, report.score);
+    let has_marks = match expected.marks {
+        Some(Marks::Full) => report.has_full_marks(),
+        Some(Marks::Partial) => score > 0.0 && score < report.max_score,
+        None => true,
+    };
+    has_marks
+        && expected.score.is_none_or(|(low, high)| (low..=high).contains(&score))
+        && report.verdict.is_some_and(|found| possible_verdicts(problem, example).contains(&found))
+}
+
+/// Judges them on what has been written so far.
+fn try_out(job: &Job, examples: &[&Carried]) -> Result<Vec<Option<Report>>> {
+    let mut reports: Vec<_> = examples.iter().map(|_| None).collect();
+    if examples.is_empty() {
+        return Ok(reports);
+    }
+    let copy = job.read_back(Examples::Skip)?;
+    let out = Writer::new(job.out.root().with_file_name("tried"));
+    let mut submissions = Vec::new();
+    for (number, one) in examples.iter().enumerate() {
+        let name = format!("{number}/{}", one.name);
+        one.write(&out, &name)?;
+        submissions.push(Submission::new(name.clone(), out.root().join(&name)));
+    }
+    let materials = Materials::new(job.engine, &copy);
+    judge::judge(&materials, &submissions, &Options::default(), &mut |event| {
+        if let Event::Finished(index, report) = event {
+            reports[index] = Some(Report::clone(&report));
+        }
+    })?;
+    Ok(reports)
+}

@@ -1,0 +1,100 @@
+//! What both formats need to know of a problem's groups and scores.
+
+use super::{Job, Stake};
+use crate::problem::{Group, Marking, Problem, Protocol, Sample, Scoring, Test, Tool};
+use std::collections::BTreeSet;
+
+pub const SAMPLE: &str = "sample";
+
+/// The problem's groups, with every test in one. The first is the samples, and may be empty.
+pub fn arrange(job: &mut Job) -> Vec<Group> {
+    let problem = job.problem;
+    if problem.grading.as_ref().is_some_and(|grading| !grading.is_like_groups) {
+        job.has_other_rules = true;
+        let text = "the package's own grading (its grader, flags or unbounded scores): \
+            plain groups with fixed points take its place";
+        job.losses.add(Stake::Verdict, text);
+    }
+    let unscored = |name: &str, tests: BTreeSet<usize>| Group {
+        name: name.into(),
+        points: 0.0,
+        scoring: Scoring::Worst,
+        needs: Vec::new(),
+        tests: tests.into_iter().map(|test| (test, 1.0)).collect(),
+    };
+    let mut groups = problem.groups.clone();
+    if groups.first().is_none_or(|first| first.name != SAMPLE || first.points > 0.0) {
+        let shown: BTreeSet<_> = (problem.presentation.samples.iter())
+            .filter_map(|sample| shown_test(problem, sample))
+            .collect();
+        // Samples run first, so a later test would change which failure comes first.
+        let leading = (0..).take_while(|test| shown.contains(test)).collect::<BTreeSet<_>>();
+        for test in shown.difference(&leading) {
+            let text = "these tests are no longer shown as samples, since others run before them";
+            job.losses.name(Stake::Nothing, text, &problem.tests[*test].name);
+        }
+        groups.iter_mut().flat_map(|group| &mut group.needs).for_each(|need| *need += 1);
+        groups.insert(0, unscored(SAMPLE, leading));
+    }
+    let mut strays: BTreeSet<_> = (0..problem.tests.len()).collect();
+    for (test, _) in groups.iter().flat_map(|group| &group.tests) {
+        strays.remove(test);
+    }
+    groups.extend((!strays.is_empty()).then(|| unscored("other", strays)));
+    groups
+}
+
+/// The test that a sample shows, or stands in for.
+pub fn shown_test(problem: &Problem, sample: &Sample) -> Option<usize> {
+    match sample {
+        Sample::Test(test) => Some(*test),
+        Sample::Shown { name, .. } | Sample::Interaction { name, .. } => {
+            problem.tests.iter().position(|test| test.name == *name)
+        }
+    }
+}
+
+/// The first failure is the verdict, so it matters in which order tests are first met.
+pub fn check_order(job: &mut Job, written: impl Iterator<Item = usize>) {
+    let (mut seen, mut latest) = (BTreeSet::new(), 0);
+    for test in written.filter(|test| seen.insert(*test)) {
+        if test < latest {
+            let text = "these tests run later than they did, so another failure may come first";
+            job.losses.name(Stake::Verdict, text, &job.problem.tests[test].name);
+        }
+        latest = latest.max(test);
+    }
+}
+
+pub fn max_score(problem: &Problem) -> f64 {
+    match &problem.grading {
+        Some(grading) if grading.root.max_score.is_finite() => grading.root.max_score,
+        _ => problem.groups.iter().map(|group| group.points).sum(),
+    }
+}
+
+pub fn jury(problem: &Problem) -> impl Iterator<Item = &Tool> {
+    problem.interactor.iter().chain(&problem.checker)
+}
+
+pub fn mentions(tool: &Tool, words: &[&str]) -> bool {
+    let mut own = tool.sources.files.iter().filter(|file| !file.name.ends_with("testlib.h"));
+    own.any(|file| words.iter().any(|word| file.contains(word)))
+}
+
+/// Whether the checker or the interactor may say more than right or wrong, as its sources show.
+pub fn jury_gives_scores(problem: &Problem) -> bool {
+    jury(problem).any(|tool| match tool.protocol {
+        Protocol::Kattis => mentions(tool, &["score.txt", "score_multiplier"]),
+        Protocol::Testlib => mentions(tool, &["quitp", "points"]),
+        Protocol::Cms => true,
+    })
+}
+
+/// Whether an accepted test may earn less than full credit.
+pub fn has_part_credit(problem: &Problem) -> bool {
+    let heeds_scores = |test: &Test| !matches!(test.marking, Marking::Ignored | Marking::Forbidden);
+    problem.measure.is_some()
+        || jury(problem).any(|tool| tool.protocol == Protocol::Cms)
+        || (jury_gives_scores(problem) && problem.tests.iter().any(heeds_scores))
+}

@@ -1,0 +1,158 @@
+//! Chooses the tests that Kattis can run, and says how each one's output is compared.
+
+use super::super::{Job, Stake};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::dialogue::{Dialogue, Passage, Typed};
+use crate::problem::{Answer, Comparison, ExpectedExit, Problem, Spacing, Test, Tokens};
+
+pub struct Cases {
+    /// For each of the problem's tests; nothing if it is left out.
+    pub tests: Vec<Option<Case>>,
+    /// The one named grader that they are all built with.
+    pub grader: Option<String>,
+}
+
+pub enum Case {
+    AsItIs,
+    Scripted(Script),
+}
+
+/// A dialogue as an input and an output.
+#[derive(Default)]
+pub struct Script {
+    pub input: String,
+    pub output: String,
+    /// The places in the output at which something is typed.
+    pub pauses: Vec<usize>,
+}
+
+pub fn choose(job: &mut Job) -> Result<Cases> {
+    let problem = job.problem;
+    if problem.wiring.copies > 1 {
+        let message =
+            "Kattis cannot run several copies of a submission at once, as its manager does";
+        let fault = Diagnostic::new(message, "export it with --format juiz");
+        return Err(fault.in_file(&problem.root).into());
+    }
+    // Kattis builds a submission once: as a whole program, if any test does.
+    let grader = problem.tests.iter().map(|test| &test.variant.grader).min().cloned().flatten();
+    let mut tests = Vec::new();
+    for test in &problem.tests {
+        let case = case_of(test, &grader);
+        let changes = match &case {
+            Ok(case) => changes(test, case),
+            Err(reason) => vec![format!("these tests are left out with their points: {reason}")],
+        };
+        for change in changes {
+            job.losses.name(Stake::Verdict, change, &test.name);
+            job.has_other_rules = true;
+        }
+        if !test.needs.is_empty() && case.is_ok() {
+            let text = "these tests now count even if a test that they need has failed";
+            job.losses.name(Stake::Score, text, &test.name);
+            job.has_other_rules = true;
+        }
+        tests.push(case.ok());
+    }
+    Ok(Cases { tests, grader })
+}
+
+fn case_of(test: &Test, grader: &Option<String>) -> std::result::Result<Case, &'static str> {
+    match &test.answer {
+        Answer::Style(_) => Err("Kattis has no check of style"),
+        _ if test.variant.grader != *grader => Err("Kattis has no graders for single tests"),
+        _ if !test.exit.allows(0) => Err("Kattis takes any exit status but 0 for a crash"),
+        Answer::Any if !test.output_files.is_empty() => Err("Kattis looks at no output files"),
+        Answer::Dialogue(dialogue) => script(dialogue)
+            .map(Case::Scripted)
+            .ok_or("their dialogues have patterns, or go on after ^D, or have a ^C"),
+        _ => Ok(Case::AsItIs),
+    }
+}
+
+fn changes(test: &Test, case: &Case) -> Vec<String> {
+    let all = [
+        (
+            matches!(case, Case::Scripted(_)),
+            "these dialogues become an input and an output: standard error is not seen, \
+             and nothing checks that a prompt comes before its reply is read",
+        ),
+        (test.exit == ExpectedExit::Any, "these tests now need the exit status 0"),
+        (!test.output_files.is_empty(), "the output files of these tests are not looked at"),
+        (test.variant.checks_memory, "these tests no longer check for memory errors"),
+    ];
+    all.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.into()).collect()
+}
+
+fn script(dialogue: &Dialogue) -> Option<Script> {
+    let print = |passage: &Passage, output: &mut String| {
+        for line in &passage.lines {
+            output.extend([line.literal()?, "\n"]);
+        }
+        passage.rest.literal().map(|rest| output.push_str(rest))
+    };
+    let mut script = Script::default();
+    for (number, (before, typed)) in dialogue.turns.iter().enumerate() {
+        print(before, &mut script.output)?;
+        script.pauses.push(script.output.len());
+        match typed {
+            Typed::Line(text) => script.input.extend([text, "\n"]),
+            Typed::EndOfInput if number + 1 == dialogue.turns.len() => {}
+            Typed::EndOfInput | Typed::Interrupt => return None,
+        }
+    }
+    print(&dialogue.ending, &mut script.output)?;
+    Some(script)
+}
+
+/// The default validator's arguments, if it can compare so.
+pub fn default_flags(test: &Test, case: &Case) -> Option<Vec<String>> {
+    let Comparison::Tokens(Tokens { tolerance, ignores_case, spacing }) = test.comparison else {
+        return None;
+    };
+    if spacing == Spacing::Lines
+        || !matches!(case, Case::AsItIs)
+        || matches!(test.answer, Answer::Any)
+    {
+        return None;
+    }
+    let mut flags = Vec::new();
+    flags.extend((!ignores_case).then(|| "case_sensitive".into()));
+    flags.extend((spacing == Spacing::Exact).then(|| "space_change_sensitive".into()));
+    let errors = match tolerance {
+        Some(error) if error.absolute == error.relative => vec![("", error.absolute)],
+        Some(error) => vec![("absolute_", error.absolute), ("relative_", error.relative)],
+        None => Vec::new(),
+    };
+    for (kind, error) in errors {
+        flags.extend([format!("float_{kind}tolerance"), format!("{error:?}")]);
+    }
+    Some(flags)
+}
+
+/// What makes the adapter compare the output itself. Nothing if the package's own programs do.
+pub fn comparing_options(problem: &Problem, test: &Test, case: &Case) -> Vec<String> {
+    let one = |option: &str| vec![option.to_owned()];
+    match (case, test.comparison) {
+        (Case::Scripted(Script { pauses, .. }), comparison) => {
+            let kind = if comparison == Comparison::UnorderedLines { "unordered-" } else { "" };
+            let pauses: Vec<_> = pauses.iter().map(usize::to_string).collect();
+            vec![format!("compare={kind}dialogue"), format!("pauses={}", pauses.join(","))]
+        }
+        _ if problem.interactor.is_some() => Vec::new(),
+        _ if matches!(test.answer, Answer::Any) => one("compare=nothing"),
+        _ if problem.checker.is_some() => Vec::new(),
+        (_, Comparison::Exact) => one("compare=exact"),
+        (_, Comparison::UnorderedLines) => one("compare=unordered-lines"),
+        (_, Comparison::Tokens(Tokens { tolerance, ignores_case, spacing })) => {
+            let mut options = one("compare=tokens");
+            options.extend(ignores_case.then(|| "case=ignored".into()));
+            options.extend((spacing == Spacing::Lines).then(|| "spacing=lines".into()));
+            options.extend((spacing == Spacing::Exact).then(|| "spacing=exact".into()));
+            options.extend(tolerance.iter().flat_map(|error| {
+                [format!("absolute={:?}", error.absolute), format!("relative={:?}", error.relative)]
+            }));
+            options
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Writes `data/`: the tests, their settings, and the checks of the package's own programs.
+
+use super::super::names::{self, Taken};
+use super::super::{Job, Stake};
+use super::cases::{Case, Cases};
+use super::parts::{Aggregation, Part, Plan, max_score};
+use super::{jury, presentation, yaml};
+use crate::diagnostic::Result;
+use crate::files::Content;
+use crate::problem::{Comparison, ProbeKind, Spacing, Test, Tokens};
+
+/// Each is a line of YAML, or empty.
+type Settings = [String; 3];
+
+struct Data<'a> {
+    cases: &'a Cases,
+    is_adapted: bool,
+    /// For each of the problem's validators, its name in the export.
+    validators: &'a [Option<String>],
+}
+
+pub fn write(
+    job: &mut Job,
+    cases: &Cases,
+    plan: &Plan,
+    is_adapted: bool,
+    validators: &[Option<String>],
+) -> Result<()> {
+    let data = Data { cases, is_adapted, validators };
+    if plan.is_scored && plan.parts[1].path != "secret" {
+        let total = max_score(plan.parts.iter().map(|part| part.points).sum());
+        job.out.bytes("data/secret/test_group.yaml", format!("max_score: {total}\n"))?;
+    }
+    for (index, part) in plan.parts.iter().enumerate() {
+        let scoring = if plan.is_scored && index > 0 { scoring(plan, part) } else { String::new() };
+        let stems = data.write_part(job, part, scoring)?;
+        if index == 0 {
+            presentation::write_samples(job, &part.tests, &stems)?;
+        }
+    }
+    data.write_probes(job)
+}
+
+fn scoring(plan: &Plan, part: &Part) -> String {
+    let aggregation = match part.aggregation {
+        Aggregation::PassFail => "pass-fail",
+        Aggregation::Min => "min",
+        Aggregation::Sum => "sum",
+    };
+    let needs: Vec<_> = part.needs.iter().map(|need| &plan.parts[*need].path).collect();
+    let most = max_score(part.points);
+    format!("max_score: {most}\nscore_aggregation: {aggregation}\n{}", line("require_pass", &needs))
+}
+
+fn line(key: &str, values: &[impl AsRef<str>]) -> String {
+    if values.is_empty() { String::new() } else { format!("{key}: {}\n", yaml::list(values)) }
+}
+
+impl Data<'_> {
+    /// Returns its tests' paths, without their extensions.
+    fn write_part(&self, job: &Job, part: &Part, mut shared: String) -> Result<Vec<String>> {
+        let problem = job.problem;
+        let kept = |index: &usize| {
+            Some((*index, &problem.tests[*index], self.cases.tests[*index].as_ref()?))
+        };
+        let tests: Vec<_> = part.tests.iter().filter_map(kept).collect();
+        let leaves = tests.iter().map(|(_, test, _)| names::within(&test.name, &part.group));
+        let stems = names::in_order(&leaves.collect::<Vec<_>>(), str::cmp);
+        let stems: Vec<_> = stems.iter().map(|stem| format!("data/{}/{stem}", part.path)).collect();
+        let mut own: Vec<_> = tests
+            .iter()
+            .map(|(_, test, case)| self.settings(job, test, case, Some(part)))
+            .collect();
+        for key in 0..3 {
+            if own.windows(2).all(|pair| pair[0][key] == pair[1][key]) {
+                let mut same = String::new();
+                own.iter_mut().for_each(|settings| same = std::mem::take(&mut settings[key]));
+                shared += &same;
+            }
+        }
+        if !shared.is_empty() {
+            job.out.bytes(&format!("data/{}/test_group.yaml", part.path), shared)?;
+        }
+        for (((index, test, case), stem), settings) in tests.iter().zip(&stems).zip(own) {
+            let (input, answer) = match case {
+                Case::AsItIs => job.materials.data(*index)?,
+                Case::Scripted(script) => (
+                    Content::Text(script.input[..].into()),
+                    Content::Text(script.output[..].into()),
+                ),
+            };
+            job.out.data(&format!("{stem}.in"), &input, problem.raw_inputs)?;
+            job.out.data(&format!("{stem}.ans"), &answer, is_answer_raw(job, test, case))?;
+            if let Some(name) = &problem.wiring.input_file {
+                job.out.data(&format!("{stem}.files/{name}"), &input, problem.raw_inputs)?;
+            }
+            write_extras(job, test, stem, &settings)?;
+        }
+        Ok(stems)
+    }
+
+    fn settings(&self, job: &Job, test: &Test, case: &Case, part: Option<&Part>) -> Settings {
+        let streams = ["/dev/stdin", "/dev/stdout"].map(String::from);
+        let args = if job.problem.wiring.uses_fifos { &streams } else { &test.args[..] };
+        let checker_args = jury::arguments(job.problem, (test, case), part, self.is_adapted);
+        [
+            line("args", args),
+            self.validator_args(test),
+            line("output_validator_args", &checker_args),
+        ]
+    }
+
+    fn validator_args(&self, test: &Test) -> String {
+        let own = |(index, name): (usize, &Option<String>)| {
+            let args = test.validator_args.get(index).map_or(&[][..], Vec::as_slice);
+            // Kattis adds the submission's arguments itself.
+            Some((name.clone()?, args.strip_suffix(&test.args[..]).unwrap_or(args)))
+        };
+        let each: Vec<_> = self.validators.iter().enumerate().filter_map(own).collect();
+        if each.windows(2).all(|pair| pair[0].1 == pair[1].1) {
+            return line("input_validator_args", each.first().map_or(&[], |(_, args)| args));
+        }
+        let entry = |(name, args): &(String, &[String])| {
+            format!("  {}: {}\n", yaml::text(name), yaml::list(args))
+        };
+        format!("input_validator_args:\n{}", each.iter().map(entry).collect::<String>())
+    }
+
+    fn write_probes(&self, job: &mut Job) -> Result<()> {
+        let (problem, mut taken) = (job.problem, Taken::default());
+        for probe in &problem.probes {
+            let mut settings = self.settings(job, &probe.test, &Case::AsItIs, None);
+            let folder = match probe.kind {
+                ProbeKind::InvalidInput => "invalid_input",
+                ProbeKind::Output(_, true) => "valid_output",
+                ProbeKind::Output(_, false) => "invalid_output",
+            };
+            if matches!(probe.kind, ProbeKind::InvalidInput) {
+                settings[2].clear();
+                if self.validators.contains(&None) {
+                    let text = "these invalid inputs are left out with a validator";
+                    job.losses.name(Stake::Nothing, text, &probe.test.name);
+                    continue;
+                }
+            }
+            let stem = names::stem(names::within(&probe.test.name, folder));
+            let stem = taken.claim(&format!("data/{folder}/{}", stem.replace("test_group", "x")));
+            job.write_probe(probe, &stem, problem.raw_inputs)?;
+            write_extras(job, &probe.test, &stem, &settings)?;
+        }
+        Ok(())
+    }
+}
+
+/// A comparison reads the answer as it is stored, and only some mind its line ends.
+fn is_answer_raw(job: &Job, test: &Test, case: &Case) -> bool {
+    let has_jury = job.problem.checker.is_some() || job.problem.interactor.is_some();
+    match (case, test.comparison) {
+        (Case::Scripted(_), _) => true,
+        _ if has_jury => job.problem.raw_inputs,
+        (_, comparison) => {
+            matches!(comparison, Comparison::Tokens(Tokens { spacing: Spacing::Exact, .. }))
+        }
+    }
+}
+
+fn write_extras(job: &Job, test: &Test, stem: &str, settings: &Settings) -> Result<()> {
+    for (name, content) in &test.input_files {
+        job.out.data(&format!("{stem}.files/{name}"), content, job.problem.raw_inputs)?;
+    }
+    let hint = test.hint.as_ref().map(|hint| format!("hint: {}\n", yaml::text(hint)));
+    match settings.concat() + &hint.unwrap_or_default() {
+        text if text.is_empty() => Ok(()),
+        text => job.out.bytes(&format!("{stem}.yaml"), text),
+    }
+}

@@ -1,0 +1,100 @@
+//! Files the example submissions, and writes `submissions.yaml`.
+
+use super::super::examples::{self, Carried, Fate};
+use super::super::names::{self, Taken};
+use super::super::{Job, Stake};
+use super::{includes, language_code, yaml};
+use crate::diagnostic::Result;
+use crate::report::Verdict::{self, *};
+use crate::text::decimal;
+use std::collections::BTreeSet;
+
+pub fn write(job: &mut Job, grader: &Option<String>, is_scored: bool) -> Result<()> {
+    let (mut taken, mut loosened, mut text) = (Taken::default(), BTreeSet::new(), String::new());
+    let mut has_accepted = false;
+    for mut one in examples::carry(job)? {
+        let Some(folder) = folder(one.fate) else {
+            let text = "Kattis cannot expect a compile error, so these submissions are left out";
+            job.losses.name(Stake::Nothing, text, &one.example.name);
+            continue;
+        };
+        has_accepted |= one.fate == Fate::FullMarks;
+        if let Fate::Fails(verdict @ (WrongAnswer | TimeLimit | RunTimeError)) = one.fate
+            && !fails_only_so(job, &one, verdict)
+        {
+            loosened.insert(folder);
+        }
+        give_required_name(job, grader, &mut one);
+        let name = taken.claim(&format!("{folder}/{}", one.name));
+        one.write(&job.out, &format!("submissions/{name}"))?;
+        let keys = keys(job, &one, is_scored);
+        if !keys.is_empty() {
+            text += &format!("{}:\n{keys}", yaml::text(&name));
+        }
+    }
+    if !has_accepted {
+        job.losses.add(Stake::Nothing, "Kattis wants an accepted submission, and there is none");
+    }
+    // Our verdict is the first failure, and later tests may fail in other ways.
+    let loosen = |folder| format!("{folder}:\n  permitted: [AC, WA, TLE, RTE]\n");
+    match loosened.into_iter().map(loosen).collect::<String>() + &text {
+        text if text.is_empty() => Ok(()),
+        text => job.out.bytes("submissions/submissions.yaml", text),
+    }
+}
+
+fn folder(fate: Fate) -> Option<&'static str> {
+    Some(match fate {
+        Fate::FullMarks => "accepted",
+        Fate::PartMarks => "partially_accepted",
+        Fate::Fails(WrongAnswer) => "wrong_answer",
+        Fate::Fails(TimeLimit) => "time_limit_exceeded",
+        Fate::Fails(RunTimeError) => "run_time_error",
+        Fate::Fails(CompileError) => return None,
+        Fate::Fails(_) | Fate::Rejected => "rejected",
+    })
+}
+
+/// Whether the package says that no test fails in another of Kattis's three ways.
+fn fails_only_so(job: &Job, one: &Carried, verdict: Verdict) -> bool {
+    let others = [WrongAnswer, TimeLimit, RunTimeError].into_iter().filter(|way| *way != verdict);
+    one.keeps_details
+        && one.example.expected.rules.iter().any(|rule| {
+            rule.tests.len() == job.problem.tests.len()
+                && !rule.permitted.is_empty()
+                && others.clone().all(|other| !rule.permitted.contains(&other))
+        })
+}
+
+/// A file that a driver refers to goes into a folder, under the name that the driver knows.
+fn give_required_name(job: &Job, grader: &Option<String>, one: &mut Carried) {
+    let language = job.engine.languages.of(&one.sources, &job.problem.languages);
+    let required = language.ok().and_then(|own| includes::required_file(job.problem, own, grader));
+    if let (Some(name), [only]) = (required, &mut one.sources.files[..]) {
+        only.name = name;
+        (one.name, one.is_folder) = (names::stem(&one.name), true);
+    }
+}
+
+fn keys(job: &mut Job, one: &Carried, is_scored: bool) -> String {
+    let (example, mut keys) = (one.example, String::new());
+    if let Some(id) = &example.language {
+        keys += &format!("  language: {}\n", yaml::text(language_code(id)));
+    }
+    if let Some(entry) = &example.entry {
+        keys += &format!("  entrypoint: {}\n", yaml::text(entry));
+    }
+    if job.problem.reference.as_ref() == Some(&example.path) && one.fate == Fate::FullMarks {
+        keys += "  model_solution: true\n";
+    }
+    let expected = &example.expected;
+    let score = expected.score.filter(|(low, high)| low.is_finite() && high.is_finite());
+    if let Some((low, high)) = score.filter(|_| is_scored && one.keeps_details) {
+        keys += &format!("  score: [{}, {}]\n", decimal(low.max(0.0), 6), decimal(high, 6));
+    }
+    if !expected.groups.is_empty() || expected.message.is_some() {
+        let text = "the messages, and the verdicts by group, that these submissions must get";
+        job.losses.name(Stake::Nothing, text, &example.name);
+    }
+    keys
+}

@@ -1,0 +1,120 @@
+//! Writes `include/`: what is built with each submission.
+
+use super::super::{Job, Stake, names};
+use super::{language_code, starts_by_name};
+use crate::build::{REQUIRED_NAME, outline_of};
+use crate::diagnostic::Result;
+use crate::files::{SourceFile, split_extension};
+use crate::language::Language;
+use crate::problem::Problem;
+use std::collections::BTreeMap;
+
+const NAMED_OUTPUT: &str = include_str!("adapters/named_output.c");
+
+pub fn write(job: &mut Job, grader: &Option<String>) -> Result<()> {
+    let (problem, languages) = (job.problem, &job.engine.languages);
+    let mut folders = BTreeMap::new();
+    for (id, files) in &problem.linking.includes {
+        if id
+            .as_ref()
+            .is_none_or(|id| problem.languages.is_empty() || problem.languages.contains(id))
+        {
+            folders.insert(id.as_deref().map_or("default", language_code), files.clone());
+        }
+    }
+    for language in languages.all().filter(|one| one.like.is_none() && takes(problem, one, grader))
+    {
+        let mut files = drivers(job, language, grader);
+        if let Some(name) = &problem.wiring.output_file {
+            if ["c", "cpp"].contains(&&*language.id) {
+                let octal: String = name.bytes().map(|byte| format!("\\{byte:03o}")).collect();
+                let literal = if names::is_portable(name) { name } else { &octal };
+                let source = format!("#define OUTPUT_FILE \"{literal}\"\n{NAMED_OUTPUT}");
+                let name = format!("named_output.{}", language.extensions[0]);
+                files.push(SourceFile::new(&name, source.into()));
+            } else {
+                let text =
+                    format!("submissions in these languages must print, and not write {name}");
+                job.losses.name(Stake::Verdict, text, &language.name);
+                job.has_other_rules = true;
+            }
+        }
+        if !files.is_empty() {
+            folders.entry(language_code(&language.id)).or_insert_with(Vec::new).extend(files);
+        }
+    }
+    let inputs = problem.tests.iter().flat_map(|test| &test.input_files).map(|(name, _)| name);
+    let included = folders.values().flatten().map(|file| &file.name);
+    for name in inputs.chain(&problem.wiring.input_file).chain(included) {
+        if !name.split('/').all(names::is_portable) {
+            job.losses.name(Stake::Verdict, "Kattis passes over files with such names", name);
+        }
+    }
+    if !folders.is_empty() {
+        job.losses.add(Stake::Nothing, "BAPCtools does not read include/, which submissions need");
+    }
+    folders.iter().try_for_each(|(code, files)| job.out.sources(&format!("include/{code}"), files))
+}
+
+/// A named grader rules out the languages that it has nothing for.
+pub fn takes(problem: &Problem, language: &Language, grader: &Option<String>) -> bool {
+    let has_code = |files: &Vec<SourceFile>| files.iter().any(|file| language.uses(&file.name));
+    language.is_among(&problem.languages)
+        && (grader.is_none() || problem.graders.get(grader).is_some_and(has_code))
+}
+
+fn is_entry(language: &Language, file: &SourceFile) -> bool {
+    let stem = split_extension(&file.name).0.to_lowercase();
+    language.is_source(&file.name) && ["grader", "stub"].contains(&&*stem)
+}
+
+/// The name by which the graders know a submission's file, if they refer to it.
+pub fn required_file(
+    problem: &Problem,
+    language: &Language,
+    grader: &Option<String>,
+) -> Option<String> {
+    let stem = problem.linking.submission_name.as_deref().unwrap_or("submission");
+    let name = format!("{stem}.{}", language.extensions[0]);
+    let files = problem.grader_files(grader);
+    let is_included = files.iter().any(|file| file.contains(&format!("#include \"{name}\"")));
+    let is_imported = starts_by_name(language) && !language.jvm_classes;
+    (files.iter().any(|file| is_entry(language, file)) && (is_included || is_imported))
+        .then_some(name)
+}
+
+/// The graders, with the one that the program starts in named as Kattis wants it.
+fn drivers(job: &mut Job, language: &Language, grader: &Option<String>) -> Vec<SourceFile> {
+    let own = job.problem.grader_files(grader).into_iter().filter(|file| language.uses(&file.name));
+    let own: BTreeMap<_, _> = own.map(|file| (&file.name, file)).collect();
+    let mut files: Vec<_> = own.into_values().cloned().collect();
+    let has_main_class = files.iter().any(|file| file.name == "Main.java");
+    let Some(entry) = files.iter_mut().find(|file| is_entry(language, file)) else { return files };
+    if language.jvm_classes {
+        let found = outline_of(entry);
+        let class = found.runnable.unwrap_or_else(|| split_extension(&entry.name).0.into());
+        if let Some(public) = found.public {
+            entry.name = format!("{public}.java");
+        }
+        if class != "Main" && !has_main_class {
+            let source = format!(
+                "public class Main {{\n    public static void main(String[] arguments) throws Throwable {{\n        \
+                 {class}.main(arguments);\n    }}\n}}\n"
+            );
+            files.push(SourceFile::new("Main.java", source.into()));
+        }
+    } else if let Some(name) = required_file(job.problem, language, grader) {
+        let is_python = language.id == "python";
+        let comment = if is_python { "#" } else { "//" };
+        let note = format!("\n{comment} {REQUIRED_NAME}{name}\n");
+        entry.contents = [&entry.contents[..], note.as_bytes()].concat().into();
+        if starts_by_name(language) {
+            let stem = if is_python { "__main__" } else { "main" };
+            entry.name = format!("{stem}.{}", split_extension(&entry.name).1);
+        }
+        let text =
+            "on judges other than juiz, a submitted file must have the name that its driver knows";
+        job.losses.name(Stake::Verdict, text, &name);
+    }
+    files
+}

@@ -1,0 +1,139 @@
+//! Writes the validators: as they are where Kattis can take them, and otherwise inside adapters.
+
+use super::super::names::{self, Taken};
+use super::super::{Job, Stake, distinct_files, groups};
+use super::cases::{self, Case, Cases};
+use super::parts::{Part, Plan};
+use super::wrapper::{Wrapper, is_standard};
+use crate::diagnostic::Result;
+use crate::files::split_extension;
+use crate::problem::{Curve, Goal, Marking, Problem, Protocol, Test, Tool};
+
+const ADAPTER: [(&str, &str); 5] = [
+    ("adapter.c", include_str!("adapters/adapter.c")),
+    ("adapter_base.h", include_str!("adapters/adapter_base.h")),
+    ("adapter_compare.h", include_str!("adapters/adapter_compare.h")),
+    ("adapter_jury.h", include_str!("adapters/adapter_jury.h")),
+    ("adapter_score.h", include_str!("adapters/adapter_score.h")),
+];
+const EXIT_42: &str = include_str!("adapters/exit_42.sh");
+const ANY_INPUT: &str = include_str!("adapters/any_input.c");
+
+/// Tells whether it is the adapter.
+pub fn write_output_validator(job: &mut Job, cases: &Cases, plan: &Plan) -> Result<bool> {
+    let problem = job.problem;
+    let kept = problem.tests.iter().zip(&cases.tests);
+    let mut kept = kept.filter_map(|(test, case)| Some((test, case.as_ref()?)));
+    let scales = plan.parts.iter().any(|part| part.scale().is_some_and(|scale| scale != 1.0));
+    match groups::jury(problem).collect::<Vec<_>>()[..] {
+        [] if !scales && kept.all(|(test, case)| cases::default_flags(test, case).is_some()) => {
+            return Ok(false);
+        }
+        [tool]
+            if !scales
+                && speaks_kattis(job, tool)
+                && !(plan.is_scored
+                    && (problem.measure.is_some() || groups::jury_gives_scores(problem)))
+                && kept.all(|(test, case)| {
+                    cases::comparing_options(problem, test, case).is_empty()
+                }) =>
+        {
+            return job
+                .out
+                .sources("output_validator", &distinct_files(&tool.sources))
+                .map(|()| false);
+        }
+        _ => {}
+    }
+    let mut wrapper = Wrapper::new(&ADAPTER);
+    let mut flags = String::new();
+    for (role, tool) in [("checker", &problem.checker), ("interactor", &problem.interactor)] {
+        let Some(tool) = tool else { continue };
+        wrapper.add(job, role, &tool.sources)?;
+        flags += &format!(" -D{role}={:?}", tool.protocol).to_uppercase();
+    }
+    wrapper.write(job, "output_validator", &format!("cc -O2{flags} -o run adapter.c -lm\n"))?;
+    Ok(true)
+}
+
+/// Whether it is a Kattis program as it stands, and will be read back as one.
+fn speaks_kattis(job: &Job, tool: &Tool) -> bool {
+    tool.protocol == Protocol::Kattis
+        && Tool::new(tool.sources.clone(), Protocol::Kattis).protocol == Protocol::Kattis
+        && is_standard(job, &tool.sources)
+}
+
+/// Returns the name that each has now, unless it is left out.
+pub fn write_input_validators(job: &mut Job) -> Result<Vec<Option<String>>> {
+    let (problem, mut taken, mut written) = (job.problem, Taken::default(), Vec::new());
+    for tool in &problem.validators {
+        let own_name = tool.sources.origin.file_name().unwrap_or_default().to_string_lossy();
+        let name = taken.claim(&names::stem(split_extension(&own_name).0));
+        let folder = format!("input_validators/{name}");
+        let mut wrapper = Wrapper::new(&[("run", EXIT_42)]);
+        if problem.validators_exit_42 && speaks_kattis(job, tool) {
+            job.out.sources(&folder, &distinct_files(&tool.sources))?;
+        } else if wrapper.add(job, "validator", &tool.sources).is_ok() {
+            wrapper.write(job, &folder, "")?;
+        } else {
+            let text = "these validators are in languages that an export cannot build";
+            job.losses.name(Stake::Nothing, text, &own_name);
+            written.push(None);
+            continue;
+        }
+        written.push(Some(name));
+    }
+    if written.iter().all(Option::is_none) {
+        job.out.bytes("input_validators/any_input.c", ANY_INPUT)?;
+        let text = "Kattis wants an input validator, so one is added that takes any input";
+        job.losses.add(Stake::Nothing, text);
+    }
+    Ok(written)
+}
+
+/// A test's `output_validator_args`. adapter.c tells what its options mean.
+pub fn arguments(
+    problem: &Problem,
+    (test, case): (&Test, &Case),
+    part: Option<&Part>,
+    is_adapted: bool,
+) -> Vec<String> {
+    if !is_adapted {
+        return match groups::jury(problem).next() {
+            Some(_) => test.checker_args.clone(),
+            None => cases::default_flags(test, case).unwrap_or_default(),
+        };
+    }
+    let mut options = cases::comparing_options(problem, test, case);
+    let is_for_jury = options.is_empty();
+    options.extend(part.and_then(Part::scale).map(|scale| format!("scale={scale}")));
+    if !is_for_jury {
+        return options;
+    }
+    options.extend(part.filter(|part| part.is_all_or_nothing).map(|_| "credit=whole".into()));
+    options.extend(groups::jury_gives_scores(problem).then(|| match test.marking {
+        Marking::OutOf(most) => format!("points={most}"),
+        Marking::Unbounded { .. } => "points=0".into(),
+        Marking::Ignored => "points=ignored".into(),
+        Marking::Forbidden => "points=forbidden".into(),
+    }));
+    if let Some(measure) = &problem.measure {
+        options
+            .push(format!("goal={}", if measure.goal == Goal::Most { "most" } else { "fewest" }));
+        options.extend((measure.power != 1.0).then(|| format!("power={}", measure.power)));
+        options.extend(test.curve.as_ref().map(|own| format!("curve={}", curve(own))));
+        options.extend(measure.curve.as_ref().map(|usual| format!("usual-curve={}", curve(usual))));
+    }
+    if !test.checker_args.is_empty() {
+        options.push("--".into());
+    }
+    [options, test.checker_args.clone()].concat()
+}
+
+fn curve(curve: &Curve) -> String {
+    let tier = |(limit, credit): &(f64, f64)| format!("{limit}:{credit}");
+    match curve {
+        Curve::Ratio(best) => best.to_string(),
+        Curve::Tiers(tiers) => tiers.iter().map(tier).collect::<Vec<_>>().join(","),
+    }
+}

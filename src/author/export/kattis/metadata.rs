@@ -1,0 +1,90 @@
+//! Writes `problem.yaml`.
+
+use super::super::{Job, Stake};
+use super::{includes, language_code, yaml};
+use crate::diagnostic::Result;
+use crate::problem::Problem;
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+/// `statements` are the codes of the languages that it has one in.
+pub fn write(job: &mut Job, is_scored: bool, statements: &BTreeSet<String>) -> Result<()> {
+    let problem = job.problem;
+    let kinds = [
+        (true, if is_scored { "scoring" } else { "pass-fail" }),
+        (problem.interactor.is_some(), "interactive"),
+        (problem.wiring.passes > 1, "multi-pass"),
+    ];
+    let kinds: Vec<_> = kinds.into_iter().filter(|(is, _)| *is).map(|(_, kind)| kind).collect();
+    let kind = if let [only] = kinds[..] { only.into() } else { format!("[{}]", kinds.join(", ")) };
+    let title = yaml::text(&problem.title);
+    let titles: String =
+        statements.iter().map(|code| format!("  {}: {title}\n", yaml::text(code))).collect();
+    let mut text = format!(
+        "problem_format_version: 2025-09\ntype: {kind}\nname:\n{titles}uuid: {}\nlimits:\n",
+        uuid(problem)
+    );
+    for (key, value) in limits(job) {
+        let _ = writeln!(text, "  {key}: {value}");
+    }
+    let grader = problem.tests.iter().map(|test| &test.variant.grader).min().cloned().flatten();
+    let taken = job.engine.languages.all().filter(|one| includes::takes(problem, one, &grader));
+    let named = problem.languages.iter().filter(|_| grader.is_none());
+    let codes: BTreeSet<_> =
+        taken.map(|one| &one.id).chain(named).map(|id| language_code(id)).collect();
+    if !problem.languages.is_empty() || grader.is_some() {
+        let _ = writeln!(text, "languages: {}", yaml::list(&Vec::from_iter(codes)));
+    }
+    let writes_files = problem.tests.iter().any(|test| !test.output_files.is_empty());
+    if problem.wiring.output_file.is_some() || writes_files {
+        text += "allow_file_writing: true\n";
+    }
+    for id in problem.factors.keys() {
+        let text = "these languages have the same limits as the others now";
+        job.losses.name(Stake::Verdict, text, id);
+    }
+    for name in &problem.files {
+        let text = "a submitted folder is built whole, and no longer only these files of it";
+        job.losses.name(Stake::Verdict, text, name);
+    }
+    job.out.bytes("problem.yaml", text)
+}
+
+fn limits(job: &mut Job) -> Vec<(&'static str, String)> {
+    let Problem { limits, timing, wiring, .. } = job.problem;
+    let seconds = format!("{:?}", limits.time.as_secs_f64());
+    let mut keys = vec![("time_limit", seconds.clone())];
+    // The limit must be a multiple of the resolution.
+    keys.extend((limits.time.subsec_nanos() > 0).then_some(("time_resolution", seconds)));
+    // Kattis makes a thin margin an error, which it may not have been.
+    let [above, below] =
+        if timing.is_binding { [timing.above_right, timing.below_slow] } else { [1.0, 1.0] };
+    let margins = format!("{{ac_to_time_limit: {above:?}, time_limit_to_tle: {below:?}}}");
+    keys.extend(([above, below] != [2.0, 1.5]).then_some(("time_multipliers", margins)));
+    for (key, bytes) in [("memory", limits.memory_bytes), ("output", limits.output_bytes)] {
+        keys.push((key, bytes.div_ceil(1 << 20).to_string()));
+        if bytes % (1 << 20) != 0 {
+            job.losses.name(Stake::Verdict, "these limits are rounded up to whole MiB", key);
+        }
+    }
+    let problem = job.problem;
+    let others = [
+        ("code", problem.code_bytes.map(|bytes| bytes.div_ceil(1 << 10))),
+        ("validation_time", problem.jury_time.map(|time| time.as_secs_f64().ceil() as u64)),
+        ("validation_memory", problem.jury_memory_bytes.map(|bytes| bytes.div_ceil(1 << 20))),
+        ("validation_passes", Some(wiring.passes.into()).filter(|passes| *passes > 1)),
+    ];
+    keys.extend(others.into_iter().filter_map(|(key, value)| Some((key, value?.to_string()))));
+    keys
+}
+
+/// Made of its name and title, so that a later export is known for the same problem.
+fn uuid(problem: &Problem) -> String {
+    let mut bytes =
+        *blake3::hash(format!("{}/{}", problem.name, problem.title).as_bytes()).as_bytes();
+    // Version 8, which leaves the other bits to whoever makes it.
+    bytes[6] = bytes[6] & 0x0F | 0x80;
+    bytes[8] = bytes[8] & 0x3F | 0x80;
+    let hex = blake3::Hash::from_bytes(bytes).to_hex();
+    [0..8, 8..12, 12..16, 16..20, 20..32].map(|digits| &hex[digits]).join("-")
+}

@@ -1,0 +1,45 @@
+//! Writes the Kattis problem package format, version 2025-09.
+
+mod cases;
+mod data;
+mod examples;
+mod includes;
+mod jury;
+mod metadata;
+mod parts;
+mod presentation;
+mod wrapper;
+mod yaml;
+
+use super::{Job, Stake};
+use crate::diagnostic::Result;
+use crate::language::Language;
+
+pub fn write(job: &mut Job, folder_name: &str) -> Result<()> {
+    if !folder_name.chars().all(|found| found.is_ascii_lowercase() || found.is_ascii_digit()) {
+        let text = "Kattis wants a folder whose name has only small letters and digits";
+        job.losses.add(Stake::Nothing, text);
+    }
+    let cases = cases::choose(job)?;
+    let plan = parts::Plan::new(job, &cases)?;
+    let is_adapted = jury::write_output_validator(job, &cases, &plan)?;
+    let validators = jury::write_input_validators(job)?;
+    data::write(job, &cases, &plan, is_adapted, &validators)?;
+    includes::write(job, &cases.grader)?;
+    let languages = presentation::write(job)?;
+    metadata::write(job, plan.is_scored, &languages)?;
+    examples::write(job, &cases.grader, plan.is_scored)
+}
+
+/// The format's code for a language of ours.
+fn language_code(id: &str) -> &str {
+    match id.trim_end_matches("-sanitized") {
+        "python" | "pypy" => "python3",
+        other => other,
+    }
+}
+
+/// Whether a program in it starts in a file or a class that is named, and is not just linked.
+pub fn starts_by_name(language: &Language) -> bool {
+    language.build.iter().chain([&language.run]).flatten().any(|word| word.contains("{main}"))
+}

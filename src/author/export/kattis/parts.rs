@@ -1,0 +1,181 @@
+//! Turns groups into Kattis's, which have whole points, equal weights, and need only pass-fail ones.
+
+use super::super::{Job, Stake, groups, names};
+use super::cases::Cases;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::{DEFAULT_POINTS, Group, Scoring};
+use std::collections::{BTreeSet, HashMap};
+
+pub struct Plan {
+    /// The samples first, if only as an empty part.
+    pub parts: Vec<Part>,
+    pub is_scored: bool,
+}
+
+/// A folder of tests.
+#[derive(Default)]
+pub struct Part {
+    /// Its path in `data/`.
+    pub path: String,
+    /// The group that its tests come from.
+    pub group: String,
+    pub tests: Vec<usize>,
+    pub points: f64,
+    pub aggregation: Aggregation,
+    /// Whether part credit counts for nothing.
+    pub is_all_or_nothing: bool,
+    /// Earlier parts.
+    pub needs: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Aggregation {
+    #[default]
+    PassFail,
+    Min,
+    Sum,
+}
+
+/// The least whole number that holds those points.
+pub fn max_score(points: f64) -> f64 {
+    (points - 1e-9).ceil().max(0.0) + 0.0
+}
+
+impl Part {
+    /// What its tests' credits are multiplied by, if the output validator may score them at all.
+    pub fn scale(&self) -> Option<f64> {
+        let most = max_score(self.points);
+        let scale = if most - self.points < 1e-9 { 1.0 } else { self.points / most };
+        (self.aggregation != Aggregation::PassFail).then_some(scale)
+    }
+
+    fn unscored(group: &Group) -> Self {
+        let tests = group.tests.iter().map(|(test, _)| *test).collect();
+        Self { group: group.name.clone(), tests, ..Self::default() }
+    }
+}
+
+impl Plan {
+    pub fn new(job: &mut Job, cases: &Cases) -> Result<Self> {
+        let mut all = groups::arrange(job);
+        all.iter_mut().for_each(|group| leave_out(group, cases));
+        if all[1..].iter().all(|group| group.tests.is_empty()) {
+            let message = "beside samples, it has no test that Kattis can run";
+            let remedy = "add a test with an input and an output, or export it with --format juiz";
+            return Err(Diagnostic::new(message, remedy).in_file(&job.problem.root).into());
+        }
+        let has_part_credit = groups::has_part_credit(job.problem);
+        let mut plan = match is_pass_fail(&all) && !has_part_credit {
+            true => Self { parts: pass_fail(job, &all), is_scored: false },
+            false => Self { parts: scored(job, &all, has_part_credit), is_scored: true },
+        };
+        plan.name_parts();
+        groups::check_order(job, plan.parts.iter().flat_map(|part| part.tests.iter().copied()));
+        Ok(plan)
+    }
+
+    fn name_parts(&mut self) {
+        let (sample, secret) = self.parts.split_at_mut(1);
+        sample[0].path = groups::SAMPLE.into();
+        if let [only] = secret {
+            return only.path = "secret".into();
+        }
+        let wanted: Vec<_> = secret.iter().map(|part| names::within(&part.group, "")).collect();
+        let names = names::in_order(&wanted, str::cmp);
+        secret.iter_mut().zip(names).for_each(|(part, name)| part.path = format!("secret/{name}"));
+    }
+}
+
+/// A test that is left out takes its own points with it.
+fn leave_out(group: &mut Group, cases: &Cases) {
+    let weight = |group: &Group| group.tests.iter().map(|(_, weight)| weight).sum::<f64>();
+    let before = weight(group);
+    group.tests.retain(|(test, _)| cases.tests[*test].is_some());
+    if group.tests.is_empty() {
+        group.points = 0.0;
+    } else if group.scoring == Scoring::Each && before > 0.0 {
+        group.points *= weight(group) / before;
+    }
+}
+
+/// Whether all the points hang on all the tests, samples aside.
+fn is_pass_fail(all: &[Group]) -> bool {
+    let scored: Vec<_> = all.iter().filter(|group| group.points > 0.0).collect();
+    let [only] = scored[..] else { return false };
+    let counted = only.needs.iter().map(|need| &all[*need]).chain([only, &all[0]]);
+    let counted: BTreeSet<_> = counted.flat_map(|group| &group.tests).map(|test| test.0).collect();
+    (only.points - DEFAULT_POINTS).abs() < 1e-9
+        && (only.scoring != Scoring::Each || only.tests.len() == 1)
+        && all.iter().flat_map(|group| &group.tests).all(|(test, _)| counted.contains(test))
+}
+
+fn pass_fail(job: &mut Job, all: &[Group]) -> Vec<Part> {
+    let sample = Part::unscored(&all[0]);
+    let tests = all[1..].iter().flat_map(|group| &group.tests);
+    let tests: BTreeSet<_> = tests.map(|(test, _)| *test).collect();
+    let are_needed = all.iter().any(|group| group.points > 0.0 && group.needs.contains(&0));
+    if !are_needed && sample.tests.iter().any(|test| !tests.contains(test)) {
+        let text = "a submission that fails only samples keeps its verdict, and loses its points";
+        job.losses.add(Stake::Score, text);
+    }
+    let own: Vec<_> = tests.iter().copied().filter(|test| !sample.tests.contains(test)).collect();
+    let group = all.iter().find(|group| group.points > 0.0).map(|group| group.name.clone());
+    let secret = Part {
+        group: group.unwrap_or_default(),
+        tests: if own.is_empty() { tests.into_iter().collect() } else { own },
+        ..Part::default()
+    };
+    vec![sample, secret]
+}
+
+fn scored(job: &mut Job, all: &[Group], has_part_credit: bool) -> Vec<Part> {
+    let mut parts = vec![Part::unscored(&all[0])];
+    // For each group, a pass-fail part with all of its tests.
+    let mut gates = HashMap::from([(0, 0)]);
+    for (index, group) in all.iter().enumerate().skip(1) {
+        if group.scoring == Scoring::Product && has_part_credit && group.tests.len() > 1 {
+            let text = "these groups earn their lowest credit, and not the product of all";
+            job.losses.name(Stake::Score, text, &group.name);
+            job.has_other_rules = true;
+        }
+        let needed = group.needs.iter().filter(|need| !all[**need].tests.is_empty());
+        let mut needs = Vec::new();
+        for need in needed.filter(|_| group.points > 0.0) {
+            needs.push(*gates.entry(*need).or_insert_with(|| {
+                parts.push(Part::unscored(&all[*need]));
+                parts.len() - 1
+            }));
+        }
+        let own = split(group, has_part_credit);
+        if matches!(&own[..], [Part { aggregation: Aggregation::PassFail, .. }]) {
+            gates.entry(index).or_insert(parts.len());
+        }
+        parts.extend(own.into_iter().map(|part| Part { needs: needs.clone(), ..part }));
+    }
+    parts
+}
+
+/// One part, or one for each run of tests with the same weight.
+fn split(group: &Group, has_part_credit: bool) -> Vec<Part> {
+    let weight: f64 = group.tests.iter().map(|(_, weight)| weight).sum();
+    let is_shared_out = group.scoring == Scoring::Each && weight > 0.0 && group.points > 0.0;
+    let part = |run: &[(usize, f64)]| {
+        let share = if is_shared_out { run[0].1 * run.len() as f64 / weight } else { 1.0 };
+        let points = group.points * share;
+        let aggregation = match () {
+            () if points == 0.0 => Aggregation::PassFail,
+            () if is_shared_out && run.len() > 1 => Aggregation::Sum,
+            () if has_part_credit || max_score(points) - points >= 1e-9 => Aggregation::Min,
+            () => Aggregation::PassFail,
+        };
+        Part {
+            tests: run.iter().map(|(test, _)| *test).collect(),
+            points,
+            aggregation,
+            is_all_or_nothing: group.scoring == Scoring::All,
+            group: group.name.clone(),
+            ..Part::default()
+        }
+    };
+    group.tests.chunk_by(|a, b| !is_shared_out || a.1 == b.1).map(part).collect()
+}

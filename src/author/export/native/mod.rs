@@ -1,0 +1,65 @@
+//! Writes `problem.toml` and the files around it.
+
+mod dialogue;
+mod examples;
+mod keys;
+mod layout;
+mod programs;
+mod settings;
+mod table;
+mod tests;
+
+use super::{Job, Stake, groups, names, statements};
+use crate::diagnostic::Result;
+use crate::problem::Sample;
+use layout::Plan;
+
+pub fn write(job: &mut Job) -> Result<()> {
+    let plan = Plan::new(job)?;
+    let programs = programs::write(job)?;
+    let (mut text, usual) = settings::top(job, &plan, &programs);
+    text += &tests::write(job, &plan, &programs, &usual)?;
+    job.out.bytes("problem.toml", text)?;
+    tests::write_probes(job, &usual)?;
+    presentation(job, &plan)?;
+    examples::write(job, &plan)
+}
+
+fn presentation(job: &mut Job, plan: &Plan) -> Result<()> {
+    let problem = job.problem;
+    for (name, path) in &problem.presentation.downloads {
+        job.out.copy(&format!("attachments/{name}"), path)?;
+    }
+    for file in &problem.style_settings {
+        job.out.bytes(&file.name, &file.contents)?;
+    }
+    let main = problem.presentation.statements.first().map(|main| main.language.as_deref());
+    for statement in &problem.presentation.statements {
+        let code = statement.language.as_deref();
+        let code = code.filter(|code| *code != "en" || main == Some(None));
+        let code = code.map(|code| format!("{}.", names::stem(code))).unwrap_or_default();
+        let name = format!("statement.{code}{}", statements::extension(statement.markup));
+        statements::write(job, statement, ("", &name), |text| text)?;
+    }
+    let samples = &plan.groups[0].entries;
+    let mut taken = names::Taken::of(&samples.iter().map(|one| &*one.name).collect::<Vec<_>>());
+    for sample in &problem.presentation.samples {
+        match sample {
+            Sample::Test(_) => {}
+            Sample::Shown { name, .. } => {
+                let text = "these samples are shown as they are judged, and not in their own words";
+                job.losses.name(Stake::Nothing, text, name);
+            }
+            Sample::Interaction { name, log } => {
+                let test = groups::shown_test(problem, sample);
+                let own = samples.iter().find(|entry| Some(entry.test) == test);
+                let stem = match own.filter(|entry| entry.name == names::stem(&entry.name)) {
+                    Some(entry) => entry.name.clone(),
+                    None => taken.claim(&names::stem(names::within(name, groups::SAMPLE))),
+                };
+                job.out.data(&format!("tests/sample/{stem}.interaction"), log, false)?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! Writes the checker, the interactor, the validators and the graders.
+
+use super::super::names::{self, Taken};
+use super::super::{Job, Stake, distinct_files};
+use crate::build::{is_scripted, required_name};
+use crate::diagnostic::Result;
+use crate::files::{SourceFile, Sources, split_extension};
+use crate::language::Language;
+use std::collections::BTreeMap;
+
+#[derive(Default)]
+pub struct Programs {
+    /// The validators' names, in the problem's order.
+    pub validators: Vec<String>,
+    pub submission_name: Option<String>,
+    /// Included files that are no code, each with its path in the package.
+    pub data: Vec<(String, String)>,
+}
+
+pub fn write(job: &mut Job) -> Result<Programs> {
+    let problem = job.problem;
+    let submission_name = problem.linking.submission_name.clone();
+    let mut programs = Programs { submission_name, ..Programs::default() };
+    for (role, tool) in [("checker", &problem.checker), ("interactor", &problem.interactor)] {
+        tool.iter().try_for_each(|tool| program(job, role, &tool.sources))?;
+    }
+    let mut taken = Taken::default();
+    for tool in &problem.validators {
+        let name = tool.sources.origin.file_stem().unwrap_or_default().to_string_lossy();
+        let name = taken.claim(&names::stem(&name));
+        let is_alone = problem.validators.len() == 1;
+        let path = if is_alone { "validator".into() } else { format!("validators/{name}") };
+        program(job, &path, &tool.sources)?;
+        programs.validators.push(name);
+    }
+    let mut common = BTreeMap::new();
+    for (grader, files) in &problem.graders {
+        match grader {
+            Some(name) => job.out.sources(&format!("graders/{name}"), files)?,
+            None => common.extend(files.iter().map(|file| (file.name.clone(), file.clone()))),
+        }
+    }
+    let languages = job.engine.languages.all();
+    for language in languages.filter(|one| one.is_among(&problem.languages) && one.like.is_none()) {
+        includes(job, language, &mut common, &mut programs)?;
+    }
+    job.out.sources("graders", &common.into_values().collect::<Vec<_>>())?;
+    programs.submission_name.take_if(|name| name == "submission");
+    Ok(programs)
+}
+
+fn program(job: &Job, path: &str, sources: &Sources) -> Result<()> {
+    match &distinct_files(sources)[..] {
+        [only] if !is_scripted(sources) => {
+            job.out.bytes(&format!("{path}.{}", split_extension(&only.name).1), &only.contents)
+        }
+        files => job.out.sources(path, files),
+    }
+}
+
+/// Turns the files that are copied over submissions in one language into graders.
+fn includes(
+    job: &mut Job,
+    language: &Language,
+    graders: &mut BTreeMap<String, SourceFile>,
+    programs: &mut Programs,
+) -> Result<()> {
+    let all = &job.problem.linking.includes;
+    let Some(files) = all.get(&Some(language.id.clone())).or(all.get(&None)) else { return Ok(()) };
+    let stem = |file: &SourceFile| split_extension(&file.name).0.to_lowercase();
+    let has_grader =
+        files.iter().any(|file| language.is_source(&file.name) && stem(file) == "grader");
+    for file in files {
+        let is_driver =
+            language.is_source(&file.name) && ["main", "__main__"].contains(&&*stem(file));
+        let mut name = file.name.clone();
+        if is_driver && !has_grader {
+            name = format!("grader.{}", language.extensions[0]);
+            name_submissions(job, language, files, programs);
+        }
+        if !job.engine.languages.know(&name) {
+            if programs.data.iter().all(|(known, _)| *known != name) {
+                let path = format!("files/{}-{}", programs.data.len() + 1, names::stem(&name));
+                job.out.bytes(&path, &file.contents)?;
+                programs.data.push((name, path));
+            }
+        } else if !language.uses(&name) {
+            continue;
+        } else if name.contains('/') {
+            let text = "graders/ has no place for included files in folders, which are left out";
+            job.losses.name(Stake::Verdict, text, &name);
+        } else {
+            let new = SourceFile { name: name.clone(), ..file.clone() };
+            if graders.entry(name.clone()).or_insert(new).contents != file.contents {
+                let text = "languages have different included files of these names; one is kept";
+                job.losses.name(Stake::Verdict, text, &name);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A driver knows the submission by its file's name, which the package's own submissions show.
+fn name_submissions(
+    job: &mut Job,
+    language: &Language,
+    files: &[SourceFile],
+    programs: &mut Programs,
+) {
+    if !super::super::kattis::starts_by_name(language) || language.jvm_classes {
+        return;
+    }
+    let examples = job.problem.examples.iter();
+    let read = examples.filter_map(|example| {
+        Sources::read(&example.path, &|name| language.is_source(name), &job.engine.cache).ok()
+    });
+    let stems =
+        read.flat_map(|sources| sources.files).filter(|file| language.is_source(&file.name));
+    let mut stems = stems.map(|file| split_extension(&file.name).0.to_owned());
+    let stem = (files.iter().find_map(required_name).map(Into::into))
+        .or_else(|| stems.find(|stem| files.iter().any(|file| file.contains(stem))));
+    if stem.is_none()
+        || programs.submission_name.as_ref().is_some_and(|name| Some(name) != stem.as_ref())
+    {
+        let text = "the drivers for these languages may know the submission by another name \
+            than `submission_name` gives it";
+        job.losses.name(Stake::Verdict, text, &language.name);
+    }
+    programs.submission_name = programs.submission_name.take().or(stem);
+}

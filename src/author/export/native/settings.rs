@@ -1,0 +1,126 @@
+//! The keys at the top of `problem.toml`.
+
+use super::super::{Job, Stake, groups};
+use super::keys::{self, Usual};
+use super::layout::Plan;
+use super::programs::Programs;
+use super::table::{self, Table, number};
+use crate::build::Allowance;
+use crate::problem::{Goal, Limits, Marking, Problem, Protocol, Tool};
+
+/// Their text, and what they give each test.
+pub fn top(job: &mut Job, plan: &Plan, programs: &Programs) -> (String, Usual) {
+    let problem = job.problem;
+    let mut top = Table::default();
+    top.text("title", Some(&problem.title));
+    limits(problem.limits, &mut top);
+    let usual = Usual::among(&Vec::from_iter(&problem.tests), programs.validators.len());
+    usual.write(&Usual::default(), &programs.validators, &mut top);
+    let is_guessed =
+        |tool: &Tool| Tool::new(tool.sources.clone(), Protocol::Kattis).protocol == tool.protocol;
+    let protocol = groups::jury(problem).find(|tool| !is_guessed(tool));
+    let protocol = protocol.map(|tool| format!("{:?}", tool.protocol).to_lowercase());
+    top.text("protocol", protocol.as_deref());
+    if let Some(most) = checker_max_score(job, plan) {
+        top.set("checker_max_score", number(most));
+    }
+    let wiring = &problem.wiring;
+    top.set_if(wiring.passes > 1, "passes", wiring.passes);
+    if problem.interactor.is_none() {
+        top.text("input_file", wiring.input_file.as_deref());
+        top.text("output_file", wiring.output_file.as_deref());
+    }
+    top.text("submission_name", programs.submission_name.as_deref());
+    top.list("languages", &problem.languages);
+    top.list("files", &problem.files);
+    top.set_if(problem.allow_processes, "allow_processes", true);
+    top.set_if(problem.raw_inputs, "raw_inputs", true);
+    if problem.code_bytes.is_some() {
+        job.losses.add(Stake::Verdict, "the limit on the size of a submission's code");
+    }
+    let Allowance { cpu, memory_bytes, .. } = Allowance::JURY;
+    let asks_more = problem.jury_time > Some(cpu) || problem.jury_memory_bytes > Some(memory_bytes);
+    if asks_more && groups::jury(problem).next().is_some() {
+        job.losses.add(Stake::Verdict, "the checker's or the interactor's own, higher limits");
+    }
+    (top.lines() + &tables(problem), usual)
+}
+
+fn limits(own: Limits, top: &mut Table) {
+    let usual = Limits::default();
+    let time = match own.time.subsec_nanos() {
+        0 => format!("\"{}s\"", own.time.as_secs()),
+        _ => format!("\"{}ms\"", crate::text::decimal(own.time.as_secs_f64() * 1e3, 3)),
+    };
+    let size = |bytes: u64| match bytes % (1 << 20) {
+        0 => format!("\"{}MiB\"", bytes >> 20),
+        _ => format!("\"{bytes} bytes\""),
+    };
+    top.set("time_limit", time);
+    top.set_if(own.memory_bytes != usual.memory_bytes, "memory_limit", size(own.memory_bytes));
+    top.set_if(own.output_bytes != usual.output_bytes, "output_limit", size(own.output_bytes));
+}
+
+fn tables(problem: &Problem) -> String {
+    let mut text = String::new();
+    for (id, factors) in &problem.factors {
+        let mut keys = Table::default();
+        keys.set_if(factors.time != 1.0, "time_factor", number(factors.time));
+        keys.set_if(factors.memory != 1.0, "memory_factor", number(factors.memory));
+        text += &keys.under(&format!("[language.{}]", table::key(id)));
+    }
+    let mut manager = Table::default();
+    manager.set_if(problem.wiring.copies > 1, "copies", problem.wiring.copies);
+    manager.set_if(problem.wiring.uses_fifos, "fifos", true);
+    text += &manager.under("[manager]");
+    if let Some(measure) = &problem.measure {
+        let mut keys = Table::default();
+        keys.text("name", Some(&*measure.name).filter(|name| *name != "measure"));
+        keys.text("goal", Some(if measure.goal == Goal::Fewest { "fewest" } else { "most" }));
+        keys.set_if(measure.power != 1.0, "power", number(measure.power));
+        keys::curve(measure.curve.as_ref(), &mut keys);
+        text += &keys.under("[measure]");
+    }
+    text
+}
+
+/// What a checker's points are out of, unless that is what each test is worth.
+fn checker_max_score(job: &mut Job, plan: &Plan) -> Option<f64> {
+    let problem = job.problem;
+    let gives_points = |tool: &Tool| tool.protocol != Protocol::Cms;
+    if !groups::jury_gives_scores(problem) || !groups::jury(problem).any(gives_points) {
+        return None;
+    }
+    let mut wanted = Vec::new();
+    for entry in plan.groups.iter().flat_map(|planned| &planned.entries) {
+        let test = &problem.tests[entry.test];
+        match test.marking {
+            Marking::OutOf(most) => wanted.push((test, most, entry.worth)),
+            Marking::Forbidden => {}
+            // Out of nothing, any number of points is full credit.
+            Marking::Ignored | Marking::Unbounded { .. } => wanted.push((test, 0.0, entry.worth)),
+        }
+        let is_heeded = |tool: &Tool| {
+            tool.protocol == Protocol::Testlib || groups::mentions(tool, &["score_multiplier"])
+        };
+        if test.marking == Marking::Ignored
+            && entry.worth > 0.0
+            && groups::jury(problem).any(is_heeded)
+        {
+            let text = "the checker's part credit, or its 0 points, are read in another way here";
+            job.losses.name(Stake::Verdict, text, &test.name);
+        }
+    }
+    let is_same = |a: f64, b: f64| (a - b).abs() < 1e-9;
+    if wanted.iter().all(|(_, most, worth)| is_same(*most, *worth)) {
+        return None;
+    }
+    let highest = wanted.iter().map(|(_, most, _)| *most).fold(0.0, f64::max);
+    let differs = |most: f64, worth: f64| !is_same(most, highest) && worth > 0.0;
+    for (test, ..) in wanted.iter().filter(|(_, most, worth)| differs(*most, *worth)) {
+        let text = format!("the checker's points for these tests are now out of {highest}");
+        job.losses.name(Stake::Score, text, &test.name);
+        job.has_other_rules = true;
+    }
+    Some(highest)
+}

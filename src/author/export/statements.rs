@@ -1,0 +1,75 @@
+//! What statements need in either format: constants filled in, and their images.
+
+use super::{Job, Stake};
+use crate::diagnostic::{Faults, Result};
+use crate::files::{self, Tree, caps, split_extension};
+use crate::problem::{Markup, Problem, Statement};
+use crate::text;
+use regex::{Captures, Regex};
+use std::sync::LazyLock;
+
+const IMAGES: [&str; 9] = ["png", "jpg", "jpeg", "gif", "webp", "svg", "pdf", "eps", "css"];
+
+static CONSTANT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}").expect("the pattern is valid")
+});
+
+pub fn with_constants(problem: &Problem, text: &str) -> String {
+    let value = |found: &Captures| {
+        let name = found.get(1).or(found.get(2)).map_or("", |name| name.as_str());
+        problem.linking.constants.get(name).map_or(&found[0], String::as_str).to_owned()
+    };
+    CONSTANT.replace_all(text, value).into()
+}
+
+pub fn extension(markup: Markup) -> &'static str {
+    match markup {
+        Markup::Markdown => "md",
+        Markup::Latex => "tex",
+        Markup::Html => "html",
+        Markup::Pdf => "pdf",
+    }
+}
+
+/// Writes it as `folder` and `name`, changed by `edit` if it is text, with the images that it names.
+pub fn write(
+    job: &mut Job,
+    statement: &Statement,
+    (folder, name): (&str, &str),
+    edit: impl Fn(String) -> String,
+) -> Result<()> {
+    let (path, name) = (&statement.path, format!("{folder}{name}"));
+    if job.out.has(&name) {
+        return Ok(());
+    }
+    let bytes = files::read(path, caps::TEST_FILE_BYTES)?;
+    let Some(text) = text::decode(&bytes).filter(|_| statement.markup != Markup::Pdf) else {
+        return job.out.bytes(&name, bytes);
+    };
+    let text = edit(with_constants(job.problem, &text::normalise(&text)));
+    job.out.bytes(&name, &text)?;
+    let beside = path.parent().unwrap_or(path);
+    let tree = Tree::read(beside, caps::PACKAGE, &|_| false, &mut Faults::default())?;
+    let is_statement =
+        |path| job.problem.presentation.statements.iter().any(|one| one.path == path);
+    for (image, path, _) in tree.beneath("") {
+        let (stem, extension) = split_extension(image);
+        let is_named = || match statement.markup {
+            // LaTeX adds the extension, and may take in other files of its own.
+            Markup::Latex => text.contains(image) || text.contains(&format!("{stem}}}")),
+            _ => text.contains(image) || text.contains(&image.replace(' ', "%20")),
+        };
+        let is_part = IMAGES.contains(&extension.as_str()) || extension == "tex";
+        if !is_part || is_statement(path) || !is_named() {
+            continue;
+        }
+        let target = format!("{folder}{image}");
+        if !job.out.has(&target) {
+            job.out.copy(&target, path)?;
+        } else if std::fs::read(job.out.root().join(&target)).ok() != std::fs::read(path).ok() {
+            let text = "statements have different images of these names, and the first is kept";
+            job.losses.name(Stake::Nothing, text, image);
+        }
+    }
+    Ok(())
+}

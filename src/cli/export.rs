@@ -1,0 +1,71 @@
+//! `juiz export`.
+
+use super::args::EngineOptions;
+use super::{Status, settle_time_limit, start_engine};
+use crate::author::export::{self, Destination, Format, Loss, Stake};
+use crate::diagnostic::Result;
+use crate::package::{self, Examples};
+use crate::render::{self, Progress};
+use crate::text::{count, one_line};
+use std::path::PathBuf;
+
+const MOST_NAMES: usize = 100;
+
+#[derive(clap::Args)]
+pub struct ExportOptions {
+    /// The package, in any format: a folder or a zip
+    problem: PathBuf,
+    /// A new or empty folder, outside the package
+    #[arg(value_hint = clap::ValueHint::DirPath)]
+    folder: PathBuf,
+    /// The format to write
+    #[arg(long)]
+    format: Format,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+pub fn export(options: ExportOptions) -> Result<Status> {
+    let (mut engine, mut problem) = start_engine(&options.engine, |languages, cache| {
+        package::load(&options.problem, Examples::Load, languages, cache)
+    })?;
+    engine.hide(&problem.folders);
+    let destination = Destination::claim(&options.folder, &problem)?;
+    settle_time_limit(&engine, &mut problem)?;
+    let progress = Progress::start("writing the package");
+    let exported = export::export(&engine, &problem, options.format, destination);
+    drop(progress);
+    let exported = exported?;
+    render::print(&format!(
+        "Wrote {}, with {} and {}.\n{}",
+        one_line(&*options.folder.to_string_lossy()),
+        count(exported.tests, "test"),
+        count(exported.submissions, "submission"),
+        listing(&exported.losses)
+    ))?;
+    Ok(Status::Success)
+}
+
+fn listing(losses: &[Loss]) -> String {
+    let mut text = String::new();
+    if losses.iter().all(|loss| loss.stake == Stake::Nothing) {
+        text += "Verdicts and scores are carried over.\n";
+    }
+    for alike in losses.chunk_by(|a, b| a.stake == b.stake) {
+        text += match alike[0].stake {
+            Stake::Verdict => "\nNot carried over, and can change a verdict:\n",
+            Stake::Score => "\nNot carried over, and can change a score:\n",
+            Stake::Nothing => "\nNot carried over, and changes no verdict or score:\n",
+        };
+        for Loss { text: what, names, .. } in alike {
+            text += &format!("  - {}\n", one_line(what));
+            text.extend(
+                names.iter().take(MOST_NAMES).map(|name| format!("      {}\n", one_line(name))),
+            );
+            if names.len() > MOST_NAMES {
+                text += &format!("      and {} more\n", names.len() - MOST_NAMES);
+            }
+        }
+    }
+    text
+}
