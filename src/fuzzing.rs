@@ -88,6 +88,34 @@ pub fn expected_toml(data: &[u8]) {
     }
 }
 
+/// `problem.yaml`, the settings of `secret` and of a group, `submissions.yaml`, and DOMjudge's.
+pub fn kattis(data: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = [
+        "problem.yaml",
+        "data/secret/testdata.yaml",
+        "data/secret/b/testdata.yaml",
+        "submissions/submissions.yaml",
+        "domjudge-problem.ini",
+    ];
+    let tests = ["sample/1", "secret/b/1", "secret/b/2"];
+    let others = tests.iter().flat_map(|test| ["in", "ans"].map(|end| format!("data/{test}.{end}")));
+    let others = others.chain(["submissions/accepted/a.c".into()]).map(|name| (name, &b""[..]));
+    for (name, contents) in settings.map(String::from).into_iter().zip(data.split(|byte| *byte == b'|')).chain(others) {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+    let loaded = unless_refused(package::load_kattis(folder.path(), Examples::Load, &LANGUAGES));
+    let Some(problem) = loaded else { return };
+    let held: usize = problem.groups.iter().map(|group| group.tests.len()).sum();
+    assert_eq!(held, tests.len());
+    for (index, group) in problem.groups.iter().enumerate() {
+        assert!(group.points >= 0.0 && group.needs.iter().all(|need| *need < index));
+    }
+    assert_eq!(problem.linking.filled("{{}} {{ {{{"), "{{}} {{ {{{");
+}
+
 pub fn units(data: &[u8]) {
     let value = toml::Value::from(&*String::from_utf8_lossy(data));
     for key in ["time_limit", "output_limit"] {
@@ -220,6 +248,7 @@ mod tests {
             ("expected_toml", expected_toml),
             ("problem_xml", problem_xml),
             ("task_yaml", task_yaml),
+            ("kattis", kattis),
             ("units", units),
             ("dialogue", dialogue),
             ("comparators", comparators),

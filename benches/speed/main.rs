@@ -1,13 +1,14 @@
 //! Runs juiz side by side with what it is measured against, and prints each ratio beside its target.
 //!
 //! `cargo bench` runs all of them, and `cargo bench -- WORD` those whose names hold the word.
-//! It needs gcc, g++, rustc, cmp, bubblewrap and check50.
+//! It needs gcc, g++, rustc, cmp, bubblewrap, check50, BAPCtools and problemtools.
 //! `JUIZ_TEST_ISOLATION` picks the isolation level.
 
 mod class;
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod judging;
+mod kattis;
 mod suites;
 mod timing;
 
@@ -18,7 +19,7 @@ fn main() {
         return;
     }
     println!("| Work | Measured | Result | Target | |\n|---|---|---|---|---|");
-    for (name, benchmark) in judging::ALL.into_iter().chain(class::ALL).chain(suites::ALL) {
+    for (name, benchmark) in judging::ALL.into_iter().chain(class::ALL).chain(suites::ALL).chain(kattis::ALL) {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             benchmark();
         }

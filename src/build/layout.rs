@@ -31,6 +31,8 @@ pub struct Additions<'a> {
     pub includes: &'a [SourceFile],
     /// The file, or the class, that the program starts in.
     pub entry: Option<&'a str>,
+    /// Whether its runtime keeps the limits that it comes with, as on other judges.
+    pub has_stock_runtime: bool,
 }
 
 #[derive(Default)]
@@ -40,6 +42,7 @@ pub struct Layout {
     pub data: Vec<String>,
     /// Whether a run starts by linking the program's files into its work folder.
     pub links_files: bool,
+    pub has_stock_runtime: bool,
     /// The files to compile.
     pub sources: Vec<String>,
     /// Options that go before them.
@@ -141,6 +144,7 @@ impl Layout {
             files,
             data: data.iter().map(|file| file.name.clone()).collect(),
             links_files: false,
+            has_stock_runtime: additions.has_stock_runtime,
             sources,
             main: start,
             submission: as_argument(&submission),

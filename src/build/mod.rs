@@ -81,6 +81,7 @@ fn build_layout(
         },
     };
     let log = layout.with_submitted_names(&fs::read_to_string(entry.join(LOG)).unwrap_or_default());
+    let key = key.and([u8::from(layout.has_stock_runtime)]);
     let program =
         Program::new(engine, language.clone(), toolchain, entry.join(PROGRAM), key, layout);
     Ok(Build { program: Some(program.into()), log })

@@ -121,6 +121,8 @@ impl Program {
         let flags = values.fill_all(&self.toolchain.flags);
         let values = values.list("flags", flags);
         let memory_bytes = memory_bytes + (u64::from(self.language.runtime_memory_mib) << 20);
+        let mut env = environment(&self.language, &self.toolchain, &values);
+        env.extend(self.layout.has_stock_runtime.then(|| "JUIZ_STOCK_RUNTIME=1".into()));
         let linker = match self.layout.links_files && processes {
             true => ["/bin/sh", "-c", LINK_FILES, &self.path].map(String::from).into(),
             false => Vec::new(),
@@ -128,7 +130,7 @@ impl Program {
         Command {
             args: [&linker, &self.toolchain.locate(values.fill_all(&self.language.run)), args]
                 .concat(),
-            env: environment(&self.language, &self.toolchain, &values),
+            env,
             profile: match processes {
                 _ if self.language.sanitizer => Profile::Tracing,
                 true => Profile::Processes,

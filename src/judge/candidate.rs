@@ -198,6 +198,7 @@ impl Candidate {
             judge_macro: linking.judge_macro,
             includes: &includes,
             entry: self.entry.as_deref(),
+            has_stock_runtime: linking.follows_kattis,
         };
         build::build_with(materials.engine, language, &self.sources, &additions)
     }

@@ -21,7 +21,7 @@ fn place(path: &Path) -> Option<std::path::PathBuf> {
 }
 
 pub fn unknown_language(name: &str, path: &Path) -> Error {
-    let message = format!("it is in a language that is not installed: {name}");
+    let message = format!("its language, {name}, is not installed");
     Diagnostic::new(message, "add the language to languages.toml").in_file(path).into()
 }
 

@@ -18,6 +18,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 #[cfg(any(fuzzing, test))]
+pub use kattis::load as load_kattis;
+#[cfg(any(fuzzing, test))]
 pub use native::load as load_folder;
 pub use native::schema;
 #[cfg(any(fuzzing, test))]

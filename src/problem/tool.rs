@@ -85,7 +85,7 @@ pub struct Linking {
     pub constants: BTreeMap<String, String>,
     /// Whether its own submissions do get them.
     pub fills_examples: bool,
-    /// `.C` is C++, and a submission finds its own data files in its work folder.
+    /// `.C` is C++, a submission finds its own data files, and Python has its own recursion limit.
     pub follows_kattis: bool,
 }
 
@@ -100,7 +100,7 @@ impl Linking {
             let (name, after) = inner.split_at(inner.find(|next| !is_in_name(next)).unwrap_or(0));
             // Bounded, since a long constant that is used often could fill the memory.
             let has_room = (filled.len() as u64) < caps::SETTINGS_BYTES * 2;
-            let found = self.constants.get(name).zip(after.strip_prefix("}}")).filter(|_| has_room);
+            let found = self.constants.get(name).zip(after.strip_prefix("}}")).filter(|_| has_room && !name.is_empty());
             let (value, after) =
                 found.map_or(("{", &rest[start + 1..]), |(value, after)| (value, after));
             filled.extend([&rest[..start], value]);

@@ -66,6 +66,7 @@ pub(super) fn run(
         intervention: None,
         idle: Duration::ZERO,
         interactor_idle: Duration::ZERO,
+        has_replied: false,
         may_have_died_first: false,
     };
     drop((question_mouth, reply_mouth));
@@ -114,6 +115,8 @@ struct Exchange<'a> {
     idle: Duration,
     /// How long the interactor has slept while the submission waited for it, or had ended.
     interactor_idle: Duration,
+    /// Whether the interactor has said anything since it was last looked at.
+    has_replied: bool,
     /// Whether the interactor may have seen the end of its input because the submission crashed.
     may_have_died_first: bool,
 }
@@ -190,6 +193,7 @@ impl Exchange<'_> {
         {
             run.wait()?;
         }
+        self.has_replied |= ready[4];
         for (channel, ready) in
             [&mut self.questions, &mut self.replies].into_iter().zip(ready[2..].chunks(2))
         {
@@ -225,7 +229,10 @@ impl Exchange<'_> {
         if matches!(own, Running | Ended) {
             return Ok(false);
         }
-        let theirs = if own == Asleep {
+        // An interactor that pauses between replies is not hung if the submission only floods it.
+        let is_flooding =
+            std::mem::take(&mut self.has_replied) && matches!(own, Blocked { reading: false, .. });
+        let theirs = if own == Asleep || is_flooding {
             self.interactor.look()?
         } else {
             self.look_at_interactor(since_last_look)?
@@ -250,7 +257,7 @@ impl Exchange<'_> {
         }
         let is_stuck = match (own, theirs) {
             (Blocked { .. }, Blocked { .. }) => is_certain,
-            _ if own == Asleep || both_wait || theirs == Ended => {
+            _ if own == Asleep || both_wait || theirs == Ended || is_flooding && theirs == Asleep => {
                 self.idle += since_last_look;
                 self.idle > self.trial.limits.wall_time()
             }

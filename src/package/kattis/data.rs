@@ -3,6 +3,7 @@
 use super::{Loader, Version, cases};
 use crate::files::caps;
 use crate::problem::{Probe, ProbeKind};
+use crate::toml_file::TomlFile;
 use crate::yaml_file::Setting;
 
 const LEGACY_FILE: &str = "testdata.yaml";
@@ -34,18 +35,27 @@ pub enum Purpose {
     Output(bool),
 }
 
-/// The files of settings that apply, outermost first.
 #[derive(Clone, Default)]
-pub struct Inherited(Vec<Setting>);
+pub struct Inherited {
+    /// The files of settings that apply, outermost first.
+    files: Vec<Setting>,
+    /// The innermost folder's part of `generators.yaml`.
+    plan: Option<Setting>,
+}
 
 impl Inherited {
     pub fn and(&self, settings: &Option<Setting>) -> Self {
-        Self(self.0.iter().chain(settings).cloned().collect())
+        Self { files: self.files.iter().chain(settings).cloned().collect(), plan: self.plan.clone() }
+    }
+
+    /// A folder's file that BAPCtools has yet to write counts as if it were there.
+    fn and_folder(&self, settings: &Option<Setting>) -> Self {
+        self.and(&settings.clone().or_else(|| self.plan.as_ref()?.get(FILE)))
     }
 
     /// The nearest value of a key that has had these names.
     pub fn get(&self, names: &[&str]) -> Option<Setting> {
-        self.0.iter().rev().find_map(|file| names.iter().find_map(|name| file.get(name)))
+        self.files.iter().rev().find_map(|file| names.iter().find_map(|name| file.get(name)))
     }
 }
 
@@ -82,7 +92,8 @@ impl Folder {
 
 pub fn load(loader: &mut Loader) -> Folder {
     let settings = group_settings(loader, "data/");
-    let inherited = Inherited::default().and(&settings);
+    let plan = plan(loader);
+    let inherited = Inherited { files: Vec::new(), plan }.and_folder(&settings);
     let mut root = Folder { name: String::new(), settings, entries: Vec::new() };
     let tree = loader.tree;
     let mut names = tree.children("data/");
@@ -115,11 +126,20 @@ pub fn load(loader: &mut Loader) -> Folder {
     root
 }
 
+/// BAPCtools' `generators.yaml`, if it has settings for any folder.
+fn plan(loader: &Loader) -> Option<Setting> {
+    let file = TomlFile::read(loader.tree.file(super::GENERATORS)?).ok()?;
+    let text = Some(file.text()).filter(|text| text.contains(FILE))?;
+    Setting::parse(&loader.tree.root.join(super::GENERATORS), &loader.problem.linking.filled(text)).ok()
+}
+
 /// Nothing if there is no test in it to judge on.
 fn folder(loader: &mut Loader, name: &str, above: &Inherited, purpose: Purpose) -> Option<Folder> {
     let (tree, path) = (loader.tree, format!("data/{name}/"));
     let settings = group_settings(loader, &path);
-    let inherited = above.and(&settings);
+    let own_name = name.rsplit('/').next().unwrap_or_default();
+    let plan = above.plan.as_ref().and_then(|plan| plan.get("data")?.get(own_name));
+    let inherited = Inherited { plan, ..above.clone() }.and_folder(&settings);
     let mut members = Vec::new();
     for child in tree.children(&path) {
         let is_folder = tree.file(&format!("{path}{child}")).is_none();

@@ -66,7 +66,7 @@ pub fn load(loader: &mut Loader, wanted: Examples) {
 
 /// BAPCtools leaves `{{name}}` in submissions as it is, so in its packages that is what is meant.
 fn settle_constants(loader: &mut Loader) {
-    let is_from_bapctools = loader.tree.root.join("generators/generators.yaml").exists();
+    let is_from_bapctools = loader.tree.file(super::GENERATORS).is_some();
     loader.problem.linking.fills_examples = !is_from_bapctools;
     if is_from_bapctools && !loader.problem.linking.constants.is_empty() {
         loader.remark(

@@ -26,14 +26,16 @@ use std::path::Path;
 pub const SPEC: &str = "problem.yaml";
 /// DOMjudge's own settings, with which a package needs no `problem.yaml`.
 const DOMJUDGE_SPEC: &str = "domjudge-problem.ini";
+/// What BAPCtools makes `data/` from.
+const GENERATORS: &str = "generators/generators.yaml";
 /// The folders whose faults could change a verdict, and those whose faults could not.
 const DECISIVE: [&str; 5] = ["data", "output_validator", "output_validators", "graders", "include"];
-const INCIDENTAL: [&str; 5] = [
+const INCIDENTAL: [&str; 6] = [
     "input_validators",
     "input_format_validators",
     "statement",
     "problem_statement",
-    "attachments",
+    "attachments", "generators",
 ];
 
 /// A package that is being read.
@@ -81,7 +83,7 @@ pub fn load(folder: &Path, wanted: Examples, languages: &Languages) -> Result<Pr
     if !loader.problem.tests.is_empty() {
         scoring::arrange(&mut loader, &spec, &data);
     } else if wanted != Examples::ReferenceOnly {
-        let remedy = match folder.join("generators/generators.yaml").exists() {
+        let remedy = match tree.file(GENERATORS).is_some() {
             true => "make them with `bt generate`: juiz does not run generators.yaml",
             false => "add data/secret/1.in and data/secret/1.ans",
         };
@@ -95,6 +97,7 @@ pub fn load(folder: &Path, wanted: Examples, languages: &Languages) -> Result<Pr
 /// The package's files, the faults among them that matter, and the others.
 fn list(folder: &Path) -> Result<(Tree, Faults, Vec<Diagnostic>)> {
     let is_skipped = |path: &str| match path.rsplit_once('/') {
+        Some(("generators", _)) => path != GENERATORS,
         Some((_, name)) => name.starts_with('-'),
         None => ![&DECISIVE[..], &INCIDENTAL, &[SPEC]].concat().contains(&path),
     };

@@ -9,7 +9,7 @@ use crate::package::sources;
 use crate::problem::{Protocol, Tool};
 
 const PASSED_OVER: [(&str, &str); 6] = [
-    ("generators/generators.yaml", "the tests are taken as they are in data/"),
+    (super::GENERATORS, "the tests are those in data/, and none is generated"),
     ("answer_validators", "juiz does not validate answers on their own"),
     ("input_visualizer", "juiz runs no visualizers"),
     ("output_visualizer", "juiz runs no visualizers"),

@@ -1,0 +1,77 @@
+//! Packages that juiz cannot judge by their own rules are refused, with the cause.
+
+use crate::*;
+use std::os::unix::fs::symlink;
+
+#[test]
+fn each_fault_is_named() {
+    let group = "data/secret/a/test_group.yaml";
+    let old_group = "data/secret/a/testdata.yaml";
+    let scoring = "type: scoring";
+    let cases = [
+        ("problem_format_version: 2031-01\n", "", ("", ""), "`2031-01` is no value"),
+        (FINAL, "type: submit-answer", ("", ""), "`submit-answer` problems"),
+        (FINAL, "type: [", ("", ""), "not valid YAML"),
+        (FINAL, "tpye: scoring", ("", ""), "did you mean `type`?"),
+        (FINAL, "limits: {time_limt: 2}", ("", ""), "did you mean `time_limit`?"),
+        (FINAL, "limits:\n  time_limit: -1", ("", ""), "problem.yaml:3"),
+        (FINAL, "limits: {memory: lots}", ("", ""), "`memory` must be a number"),
+        (FINAL, "type: interactive", ("", ""), "asks for an output validator"),
+        (FINAL, "", ("output_validator/v.hs", ""), "no source file in a known language"),
+        (FINAL, "", (group, "static_validation_score: 5"), "static validators"),
+        (FINAL, "", (group, "output_validator_args: [case_sensitve]"), "`case_sensitive`?"),
+        (FINAL, "", (group, "output_validator_args: [float_tolerance]"), "has no tolerance"),
+        (FINAL, scoring, (group, "args: []"), "has no `max_score`"),
+        (FINAL, scoring, (group, "max_score: 100\nrequire_pass: secret/b"), "no group that comes before"),
+        (FINAL, scoring, (old_group, "accept_score: 5"), "belongs to another version"),
+        (FINAL, "", ("data/secret/2.in", ""), "this input has no answer"),
+        (FINAL, "", ("data/secret/2.ans", ""), "this answer has no input"),
+        (LEGACY, "", (group, ""), "the legacy version has no test_group.yaml"),
+        (LEGACY, "", (".timelimit", "soon"), "this is no time limit"),
+        (LEGACY, "", ("domjudge-problem.ini", "special_compare=float"), "`special_compare`"),
+        (LEGACY, scoring, (old_group, "range: 5"), "two numbers"),
+        (LEGACY, scoring, (old_group, "on_reject: halt"), "`halt` is no value of `on_reject`"),
+    ];
+    for (version, settings, (file, contents), cause) in cases {
+        let bench = Bench::kattis(version, settings);
+        bench.doubles("secret/a", &[1]);
+        if !file.is_empty() {
+            bench.put(file, contents);
+        }
+        bench.submit(RIGHT).has_status(2).prints(cause);
+    }
+}
+
+#[test]
+fn several_output_validators_are_refused() {
+    let bench = Bench::kattis(LEGACY, "validation: custom");
+    bench.doubles("secret", &[1]).put("output_validators/a.c", "").put("output_validators/b.c", "");
+    bench.submit(RIGHT).has_status(2).prints("only one output validator");
+}
+
+#[test]
+fn a_fault_in_submissions_yaml_stops_only_verify() {
+    let bench = Bench::kattis(FINAL, "");
+    bench.doubles("secret", &[1]).put("submissions/accepted/a.c", RIGHT);
+    for (details, cause) in [
+        ("accepted: {permited: [AC]}", "did you mean `permitted`?"),
+        ("accepted: {permitted: [MLE]}", "`MLE` is no value"),
+        ("'{a': {}", "this is no pattern"),
+        ("accepted: {secret/1: {score: 1}}", "names no group"),
+    ] {
+        bench.put("submissions/submissions.yaml", details).verify().has_status(2).prints(cause);
+        bench.submit(RIGHT).has_verdict("AC");
+    }
+}
+
+#[test]
+fn a_link_out_of_the_package_is_never_followed() {
+    let bench = Bench::kattis(FINAL, "colour: blue");
+    bench.doubles("secret", &[1]).put("submissions/accepted/a.c", RIGHT);
+    bench.put("input_validators/v/v.c", "#include \"shared.h\"").put("output_validator/.keep", "");
+    let outside = bench.write("shared.h", "int main(void) { return 43; }");
+    symlink(&outside, bench.path("problem/input_validators/v/shared.h")).unwrap();
+    bench.verify().has_status(0).prints("input_validators/v is passed over").prints("`colour`");
+    symlink(&outside, bench.path("problem/output_validator/v.c")).unwrap();
+    bench.submit(RIGHT).has_status(2).prints("this link leaves the package");
+}
