@@ -99,9 +99,12 @@ pub fn kattis(data: &[u8]) {
         "domjudge-problem.ini",
     ];
     let tests = ["sample/1", "secret/b/1", "secret/b/2"];
-    let others = tests.iter().flat_map(|test| ["in", "ans"].map(|end| format!("data/{test}.{end}")));
+    let others =
+        tests.iter().flat_map(|test| ["in", "ans"].map(|end| format!("data/{test}.{end}")));
     let others = others.chain(["submissions/accepted/a.c".into()]).map(|name| (name, &b""[..]));
-    for (name, contents) in settings.map(String::from).into_iter().zip(data.split(|byte| *byte == b'|')).chain(others) {
+    for (name, contents) in
+        settings.map(String::from).into_iter().zip(data.split(|byte| *byte == b'|')).chain(others)
+    {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();

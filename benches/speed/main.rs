@@ -19,7 +19,9 @@ fn main() {
         return;
     }
     println!("| Work | Measured | Result | Target | |\n|---|---|---|---|---|");
-    for (name, benchmark) in judging::ALL.into_iter().chain(class::ALL).chain(suites::ALL).chain(kattis::ALL) {
+    for (name, benchmark) in
+        judging::ALL.into_iter().chain(class::ALL).chain(suites::ALL).chain(kattis::ALL)
+    {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             benchmark();
         }

@@ -100,7 +100,11 @@ impl Linking {
             let (name, after) = inner.split_at(inner.find(|next| !is_in_name(next)).unwrap_or(0));
             // Bounded, since a long constant that is used often could fill the memory.
             let has_room = (filled.len() as u64) < caps::SETTINGS_BYTES * 2;
-            let found = self.constants.get(name).zip(after.strip_prefix("}}")).filter(|_| has_room && !name.is_empty());
+            let found = self
+                .constants
+                .get(name)
+                .zip(after.strip_prefix("}}"))
+                .filter(|_| has_room && !name.is_empty());
             let (value, after) =
                 found.map_or(("{", &rest[start + 1..]), |(value, after)| (value, after));
             filled.extend([&rest[..start], value]);

@@ -66,7 +66,7 @@ pub(super) fn run(
         intervention: None,
         idle: Duration::ZERO,
         interactor_idle: Duration::ZERO,
-        has_replied: false,
+        waiting_replies: 0,
         may_have_died_first: false,
     };
     drop((question_mouth, reply_mouth));
@@ -115,8 +115,8 @@ struct Exchange<'a> {
     idle: Duration,
     /// How long the interactor has slept while the submission waited for it, or had ended.
     interactor_idle: Duration,
-    /// Whether the interactor has said anything since it was last looked at.
-    has_replied: bool,
+    /// How much of what the interactor said was unread at the last look.
+    waiting_replies: u64,
     /// Whether the interactor may have seen the end of its input because the submission crashed.
     may_have_died_first: bool,
 }
@@ -193,7 +193,6 @@ impl Exchange<'_> {
         {
             run.wait()?;
         }
-        self.has_replied |= ready[4];
         for (channel, ready) in
             [&mut self.questions, &mut self.replies].into_iter().zip(ready[2..].chunks(2))
         {
@@ -230,8 +229,9 @@ impl Exchange<'_> {
             return Ok(false);
         }
         // An interactor that pauses between replies is not hung if the submission only floods it.
-        let is_flooding =
-            std::mem::take(&mut self.has_replied) && matches!(own, Blocked { reading: false, .. });
+        let waiting = rustix::io::ioctl_fionread(self.replies.ear())?;
+        let is_flooding = waiting > std::mem::replace(&mut self.waiting_replies, waiting)
+            && matches!(own, Blocked { reading: false, .. });
         let theirs = if own == Asleep || is_flooding {
             self.interactor.look()?
         } else {
@@ -257,7 +257,11 @@ impl Exchange<'_> {
         }
         let is_stuck = match (own, theirs) {
             (Blocked { .. }, Blocked { .. }) => is_certain,
-            _ if own == Asleep || both_wait || theirs == Ended || is_flooding && theirs == Asleep => {
+            _ if own == Asleep
+                || both_wait
+                || theirs == Ended
+                || is_flooding && theirs == Asleep =>
+            {
                 self.idle += since_last_look;
                 self.idle > self.trial.limits.wall_time()
             }

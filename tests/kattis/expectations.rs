@@ -54,7 +54,9 @@ fn scores_and_messages_can_be_required() {
     let bench = package(FINAL, "type: scoring");
     bench.put("data/secret/easy/test_group.yaml", "max_score: 40\nscore_aggregation: sum");
     let hard = "max_score: 60\noutput_validator_args: [judgemessage.txt, splendid work]";
-    bench.put("data/secret/hard/test_group.yaml", hard).put("output_validator/v.c", MARKING_VALIDATOR);
+    bench
+        .put("data/secret/hard/test_group.yaml", hard)
+        .put("output_validator/v.c", MARKING_VALIDATOR);
     bench.put("submissions/partial/odd.c", WRONG_IF_ODD);
     let cases = [
         ("{score: 80, message: splendid, secret/easy: {score: [15, 25]}}", 0),

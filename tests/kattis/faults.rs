@@ -22,7 +22,12 @@ fn each_fault_is_named() {
         (FINAL, "", (group, "output_validator_args: [case_sensitve]"), "`case_sensitive`?"),
         (FINAL, "", (group, "output_validator_args: [float_tolerance]"), "has no tolerance"),
         (FINAL, scoring, (group, "args: []"), "has no `max_score`"),
-        (FINAL, scoring, (group, "max_score: 100\nrequire_pass: secret/b"), "no group that comes before"),
+        (
+            FINAL,
+            scoring,
+            (group, "max_score: 100\nrequire_pass: secret/b"),
+            "no group that comes before",
+        ),
         (FINAL, scoring, (old_group, "accept_score: 5"), "belongs to another version"),
         (FINAL, "", ("data/secret/2.in", ""), "this input has no answer"),
         (FINAL, "", ("data/secret/2.ans", ""), "this answer has no input"),

@@ -50,7 +50,8 @@ fn by_default_each_test_is_worth_one_and_judging_breaks_at_a_rejection() {
 #[test]
 fn settings_are_inherited_key_by_key() {
     let root = "on_reject: continue\naccept_score: 10\nreject_score: 1";
-    let files = [root, "accept_score: 0", "", "grader_flags: avg", "grader_flags: max\naccept_score: 5"];
+    let files =
+        [root, "accept_score: 0", "", "grader_flags: avg", "grader_flags: max\naccept_score: 5"];
     let bench = package(LEGACY, "type: scoring", files);
     scores(&bench.submit(RIGHT), 15.0, 15.0);
     scores(&bench.submit(WRONG_IF_ODD), 12.0, 15.0);

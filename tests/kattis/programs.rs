@@ -42,7 +42,10 @@ fn a_validator_may_bring_its_own_scripts() {
         }
         bench.submit(RIGHT).has_verdict("AC");
         bench.submit(WRONG_IF_LARGE).has_verdict("WA");
-        assert_eq!(fs::read_dir(bench.path("problem/output_validator")).unwrap().count(), files.len() + 1);
+        assert_eq!(
+            fs::read_dir(bench.path("problem/output_validator")).unwrap().count(),
+            files.len() + 1
+        );
     }
 }
 
@@ -61,7 +64,8 @@ fn scripts_can_call_python_and_both_compilers() {
     let bench = package(FINAL, "");
     bench.put("output_validator/build", "cc -c empty.c && c++ -o answer answer.cpp && python3 -V");
     bench.put("output_validator/empty.c", "int unused;");
-    bench.put("output_validator/answer.cpp", "#include <iostream>\nint main() { std::cout << 42; }");
+    bench
+        .put("output_validator/answer.cpp", "#include <iostream>\nint main() { std::cout << 42; }");
     let run = "#!/usr/bin/env python3\nimport subprocess, sys\n\
         sys.exit(int(subprocess.check_output(sys.path[0] + '/answer')))";
     bench.put("output_validator/run", run).submit(WRONG_IF_LARGE).has_verdict("AC");
@@ -127,7 +131,10 @@ fn drivers_entry_points_and_extensions_are_as_the_format_says() {
 
     bench.put("submissions/accepted/two/main.py", "print(0)");
     bench.put("submissions/accepted/two/other.py", "print(2 * int(input()))");
-    bench.put("submissions/submissions.yaml", "accepted/two: {language: python3, entrypoint: other.py}");
+    bench.put(
+        "submissions/submissions.yaml",
+        "accepted/two: {language: python3, entrypoint: other.py}",
+    );
     bench.verify().has_status(0);
     bench.run("run", &["--json", "problem", "problem/submissions/accepted/two"]).has_verdict("AC");
 
@@ -150,6 +157,9 @@ fn only_the_packages_own_submissions_get_constants() {
 
 #[test]
 fn a_problem_may_take_only_some_languages() {
-    package(FINAL, "languages: [python3, kotlin]").submit(RIGHT).has_status(2).prints("does not take C");
+    package(FINAL, "languages: [python3, kotlin]")
+        .submit(RIGHT)
+        .has_status(2)
+        .prints("does not take C");
     package(FINAL, "languages: [cgmp]").submit(RIGHT).has_verdict("AC");
 }

@@ -85,7 +85,11 @@ fn a_test_has_its_own_arguments_files_and_hint() {
             printf("%s %s %s\n", args[1], args[2], word);
         }"#;
     bench.submit(source).has_verdict("AC");
-    bench.put("data/secret/2.ans", "other").submit(source).has_verdict("WA").prints("Read the note");
+    bench
+        .put("data/secret/2.ans", "other")
+        .submit(source)
+        .has_verdict("WA")
+        .prints("Read the note");
 }
 
 #[test]
@@ -106,7 +110,8 @@ fn flooding_an_interactor_that_pauses_between_replies_is_too_slow() {
             while (fgets(line, sizeof line, stdin)) { usleep(500); puts("no"); fflush(stdout); }
             return 43;
         }"#;
-    let flood = "#include <stdio.h>\nint main(void) { for (int n = 0; n < 2000000; n++) puts(\"?\"); }";
+    let flood =
+        "#include <stdio.h>\nint main(void) { for (int n = 0; n < 2000000; n++) puts(\"?\"); }";
     let bench = Bench::kattis(FINAL, "type: interactive\nlimits: {time_limit: 0.2}");
     bench.case("secret/1", "", "").put("output_validator/v.c", unhurried);
     bench.submit(flood).has_verdict("TLE");
@@ -134,7 +139,9 @@ fn limits_are_honoured() {
     let flood = "#include <stdio.h>\nint main(void) { printf(\"%2000000d\", 2); }";
     let spin = "#include <time.h>\nint main(void) { while (clock() < CLOCKS_PER_SEC / 2); }";
     let judged = |limits: &str, source: &str| {
-        Bench::kattis(FINAL, &format!("limits: {{{limits}}}")).doubles("secret", &[1]).submit(source)
+        Bench::kattis(FINAL, &format!("limits: {{{limits}}}"))
+            .doubles("secret", &[1])
+            .submit(source)
     };
     judged("", hog).has_verdict("AC");
     judged("memory: 64", hog).has_verdict("MLE");
@@ -150,7 +157,9 @@ fn limits_are_honoured() {
     bench.put("domjudge-problem.ini", "timelimit = '0.1'\n").submit(spin).has_verdict("TLE");
 
     let slow_jury = Bench::kattis(FINAL, "limits: {validation_time: 0.1}");
-    slow_jury.doubles("secret", &[1]).put("output_validator/spin.c", spin.replace("}", "return 42; }"));
+    slow_jury
+        .doubles("secret", &[1])
+        .put("output_validator/spin.c", spin.replace("}", "return 42; }"));
     slow_jury.submit(RIGHT).has_verdict("JE");
 }
 

@@ -58,7 +58,8 @@ fn the_validator_gives_a_fraction_or_points() {
 
 #[test]
 fn a_score_in_a_pass_fail_group_is_a_judge_error() {
-    let bench = package(FINAL, "", "max_score: 40\noutput_validator_args: [score.txt, 1]", "max_score: 60");
+    let bench =
+        package(FINAL, "", "max_score: 40\noutput_validator_args: [score.txt, 1]", "max_score: 60");
     bench.put("output_validator/v.c", MARKING_VALIDATOR).submit(RIGHT).has_verdict("JE");
 }
 

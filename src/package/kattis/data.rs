@@ -45,7 +45,10 @@ pub struct Inherited {
 
 impl Inherited {
     pub fn and(&self, settings: &Option<Setting>) -> Self {
-        Self { files: self.files.iter().chain(settings).cloned().collect(), plan: self.plan.clone() }
+        Self {
+            files: self.files.iter().chain(settings).cloned().collect(),
+            plan: self.plan.clone(),
+        }
     }
 
     /// A folder's file that BAPCtools has yet to write counts as if it were there.
@@ -130,7 +133,8 @@ pub fn load(loader: &mut Loader) -> Folder {
 fn plan(loader: &Loader) -> Option<Setting> {
     let file = TomlFile::read(loader.tree.file(super::GENERATORS)?).ok()?;
     let text = Some(file.text()).filter(|text| text.contains(FILE))?;
-    Setting::parse(&loader.tree.root.join(super::GENERATORS), &loader.problem.linking.filled(text)).ok()
+    Setting::parse(&loader.tree.root.join(super::GENERATORS), &loader.problem.linking.filled(text))
+        .ok()
 }
 
 /// Nothing if there is no test in it to judge on.

@@ -35,7 +35,8 @@ const INCIDENTAL: [&str; 6] = [
     "input_format_validators",
     "statement",
     "problem_statement",
-    "attachments", "generators",
+    "attachments",
+    "generators",
 ];
 
 /// A package that is being read.
