@@ -1,5 +1,6 @@
 //! Picks a submission's files out of a folder that may hold other work too.
 
+use super::provenance;
 use crate::files::{SourceFile, Sources, split_extension};
 use crate::language::Languages;
 use crate::problem::Problem;
@@ -52,12 +53,18 @@ pub fn select(sources: &mut Sources, problem: &Problem, languages: &Languages) -
             && is_source(file)
             && is_taken(file)
     };
+    let is_main = |file: &SourceFile| {
+        ["main", "__main__"].contains(&split_extension(&file.name).0.to_lowercase().as_str())
+    };
+    let has_stated_start = problem.linking.follows_kattis
+        && (sources.files.iter().any(|file| is_source(file) && is_main(file))
+            || provenance::example(problem, &sources.origin).is_some());
     if let Some(named) = sources
         .files
         .iter()
         .find(|file| is_named(file))
         .cloned()
-        .filter(|_| problem.files.is_empty())
+        .filter(|_| problem.files.is_empty() && !has_stated_start)
     {
         let is_part = |file: &SourceFile| {
             let mut shared = languages.all().filter(|language| {

@@ -148,6 +148,14 @@ fn drivers_entry_points_and_extensions_are_as_the_format_says() {
 }
 
 #[test]
+fn a_file_named_after_the_problem_does_not_displace_the_main_one() {
+    let bench = package(FINAL, "");
+    bench.write("work/problem.c", "int twice(int n) { return 2 * n; }");
+    bench.write("work/main.c", format!("int twice(int);\n{}", RIGHT.replace("2 * n", "twice(n)")));
+    bench.run("run", &["--json", "problem", "work"]).has_verdict("AC");
+}
+
+#[test]
 fn only_the_packages_own_submissions_get_constants() {
     let source = RIGHT.replace("2 * n", "{{factor}} * n");
     let bench = package(FINAL, "constants: {factor: 2}");
