@@ -2,6 +2,7 @@
 
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::gate::Gate;
 use crate::language::Languages;
 use crate::sandbox::{Isolation, Pool};
 use std::ffi::OsString;
@@ -13,6 +14,7 @@ pub struct Engine {
     pub cache: Cache,
     pub languages: Languages,
     pub pool: Pool,
+    pub gate: Gate,
     /// How many things may run at once.
     jobs: usize,
     /// Paths that no sandbox may see, even beneath a toolchain's folder.
@@ -22,7 +24,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(cache: Cache, languages: Languages, pool: Pool, jobs: usize) -> Self {
         let hidden = vec![cache.root().into()];
-        Self { cache, languages, pool, jobs, hidden }
+        Self { cache, languages, pool, gate: Gate::new(jobs), jobs, hidden }
     }
 
     pub fn hide(&mut self, paths: impl IntoIterator<Item: AsRef<Path>>) {

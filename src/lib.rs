@@ -17,6 +17,7 @@ mod engine;
 mod files;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
+mod gate;
 mod judge;
 mod language;
 mod package;

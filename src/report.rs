@@ -73,6 +73,9 @@ pub struct Outcome {
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
     pub points: Option<f64>,
     pub message: String,
+    /// What contestants are told instead, if part of the message is for judges.
+    #[serde(skip)]
+    pub public_message: Option<String>,
     #[serde(flatten)]
     pub evidence: Option<Box<Evidence>>,
     /// It ran out of CPU time, and might not have on a quieter machine.
@@ -81,6 +84,10 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn without_judge_message(self) -> Self {
+        Self { message: self.public_message.unwrap_or(self.message), public_message: None, ..self }
+    }
+
     /// All that a hidden test may tell. Even time and memory could spell out its input.
     pub fn concealed(self) -> Self {
         let hint = self.evidence.and_then(|evidence| evidence.hint);

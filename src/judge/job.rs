@@ -195,6 +195,9 @@ impl<'a> Job<'a> {
                 outcome.credit = 0.0;
                 self.unmet.insert(test);
             }
+            if self.options.audience == Audience::Student {
+                outcome = outcome.without_judge_message();
+            }
             if self.conceals(test) && outcome.verdict != Verdict::Skipped {
                 outcome = outcome.concealed();
             }

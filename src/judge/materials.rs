@@ -88,7 +88,7 @@ impl<'a> Materials<'a> {
             .filter_map(|(once, tool)| Some((once, tool.as_ref()?)))
     }
 
-    /// The test with its jury, as judges see it.
+    /// The test with its jury.
     pub fn case<'c>(
         &'c self,
         test: &'c Test,
@@ -108,7 +108,7 @@ impl<'a> Materials<'a> {
             answer,
             checker: juror(&self.checker, &self.problem.checker)?,
             interactor: juror(&self.interactor, &self.problem.interactor)?,
-            is_for_judges: true,
+
             earlier: None,
         })
     }

@@ -20,7 +20,7 @@ pub use time_limit::{Measuring, settle_time_limit};
 
 use crate::diagnostic::{Error, Result};
 use crate::problem::{Answer, Example};
-use crate::referee::{Case, Trial};
+use crate::referee::Trial;
 use crate::report::{Event, Outcome, Verdict};
 use schedule::{Done, Schedule, Task, TestTask};
 use std::path::PathBuf;
@@ -134,6 +134,8 @@ impl<'a, 'e> Crew<'a, 'e> {
     }
 
     fn perform(&self, task: Task) -> Result<Done> {
+        let is_exclusive = matches!(task, Task::Test(TestTask { is_exclusive: true, .. }));
+        let pass = self.materials.engine.gate.enter(is_exclusive);
         Ok(match task {
             Task::WarmUp(index) => self.materials.warm_up(index).map(|()| Done::WarmedUp)?,
             Task::Open(index) => Done::Opened(
@@ -157,7 +159,9 @@ impl<'a, 'e> Crew<'a, 'e> {
                     }
                     other => other?,
                 };
-                Done::Tested(task, outcome)
+                // Company for under 2% of a run moves its time by less than noise does.
+                let was_crowded = pass.company() > outcome.wall / 50;
+                Done::Tested(task, outcome, was_crowded)
             }
         })
     }
@@ -173,10 +177,7 @@ impl<'a, 'e> Crew<'a, 'e> {
             );
         }
         let (input, answer) = materials.data(task.test)?;
-        let case = Case {
-            is_for_judges: self.options.audience >= Audience::Judge,
-            ..materials.case(&problem.tests[task.test], &input, &answer)?
-        };
+        let case = materials.case(&problem.tests[task.test], &input, &answer)?;
         let trial = Trial {
             overtime: task.overtime,
             wants_transcript: self.options.wants_transcript,

@@ -11,7 +11,7 @@ use crate::sandbox::Cancel;
 use crate::score::{self, Outlook};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Running a shorter test again costs too little to be worth avoiding.
 const OVERTIME_FROM: Duration = Duration::from_millis(500);
@@ -30,14 +30,20 @@ pub struct TestTask {
     pub candidate: Arc<Candidate>,
     pub program: Arc<Program>,
     pub overtime: Duration,
-    crowded_before: Duration,
+    /// It is run again with nothing beside it.
+    pub is_exclusive: bool,
 }
 
 pub enum Done {
     WarmedUp,
     Opened(usize, Opening),
-    Built { submission: usize, variant: Variant, build: Result<Build> },
-    Tested(TestTask, Outcome),
+    Built {
+        submission: usize,
+        variant: Variant,
+        build: Result<Build>,
+    },
+    /// Also says whether it had company.
+    Tested(TestTask, Outcome, bool),
     Graded(usize, Box<Report>),
 }
 
@@ -55,26 +61,9 @@ pub struct Schedule<'a, 'e> {
     /// Reports that wait for an earlier one.
     finished: BTreeMap<usize, Report>,
     emitted: usize,
-    load: Load,
-    error: Option<Error>,
-}
-
-/// How many tasks run, and for how long more than one has.
-struct Load {
     running: usize,
     is_exclusive: bool,
-    crowded: Duration,
-    counted_until: Instant,
-}
-
-impl Load {
-    fn crowded(&mut self) -> Duration {
-        let since = std::mem::replace(&mut self.counted_until, Instant::now());
-        if self.running > 1 {
-            self.crowded += self.counted_until - since;
-        }
-        self.crowded
-    }
+    error: Option<Error>,
 }
 
 impl<'a, 'e> Schedule<'a, 'e> {
@@ -85,12 +74,6 @@ impl<'a, 'e> Schedule<'a, 'e> {
         holders: &'a [Vec<(usize, f64)>],
         emit: &'e mut (dyn FnMut(Event) + Send),
     ) -> Self {
-        let load = Load {
-            running: 0,
-            is_exclusive: false,
-            crowded: Duration::ZERO,
-            counted_until: Instant::now(),
-        };
         let (jobs, finished) = Default::default();
         Self {
             materials,
@@ -104,7 +87,8 @@ impl<'a, 'e> Schedule<'a, 'e> {
             ungraded: Vec::new(),
             finished,
             emitted: 0,
-            load,
+            running: 0,
+            is_exclusive: false,
             error: None,
         }
     }
@@ -119,30 +103,29 @@ impl<'a, 'e> Schedule<'a, 'e> {
 
     /// Nothing if there is no work until some task finishes.
     pub fn take(&mut self) -> Option<Task> {
-        let crowded_before = self.load.crowded();
-        let task = if self.load.is_exclusive {
+        let task = if self.is_exclusive {
             None
         } else if let Some((&submission, job)) =
             self.jobs.iter_mut().find(|(_, job)| job.is_in_doubt())
         {
-            let (test, program) = (self.load.running == 0).then(|| job.doubtful_test())??;
-            self.load.is_exclusive = true;
+            let (test, program) = (self.running == 0).then(|| job.doubtful_test())??;
+            self.is_exclusive = true;
             Some(Task::Test(TestTask {
                 submission,
                 test,
                 candidate: job.candidate.clone(),
                 program,
                 overtime: Duration::ZERO,
-                crowded_before,
+                is_exclusive: true,
             }))
         } else {
-            self.take_shared(crowded_before)
+            self.take_shared()
         }?;
-        self.load.running += 1;
+        self.running += 1;
         Some(task)
     }
 
-    fn take_shared(&mut self, crowded_before: Duration) -> Option<Task> {
+    fn take_shared(&mut self) -> Option<Task> {
         if self.warm_ups_left > 0 {
             self.warm_ups_left -= 1;
             return Some(Task::WarmUp(self.warm_ups_left));
@@ -168,7 +151,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
                     candidate: job.candidate.clone(),
                     program,
                     overtime,
-                    crowded_before,
+                    is_exclusive: false,
                 }));
             }
         }
@@ -183,8 +166,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
     }
 
     pub fn finish(&mut self, done: Result<Done>) {
-        let crowded = self.load.crowded();
-        (self.load.running, self.load.is_exclusive) = (self.load.running - 1, false);
+        (self.running, self.is_exclusive) = (self.running - 1, false);
         match done {
             Ok(Done::WarmedUp) => {}
             Ok(Done::Graded(submission, report)) => drop(self.finished.insert(submission, *report)),
@@ -224,9 +206,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
                     );
                 }
             }
-            Ok(Done::Tested(task, outcome)) => {
-                // Company for under 2% of a run moves its time by less than noise does.
-                let was_crowded = crowded - task.crowded_before > outcome.wall / 50;
+            Ok(Done::Tested(task, outcome, was_crowded)) => {
                 self.update(task.submission, |job| {
                     job.add_outcome(task.test, outcome, was_crowded)
                 });

@@ -88,7 +88,7 @@ pub fn rule(
             (ruling, None, sequel)
         }
         (Received::Compared(Some(Mismatch { message, difference })), _) => {
-            (Ruling::Wrong(message), difference, None)
+            (Ruling::Wrong(message.into()), difference, None)
         }
         _ => (Ruling::RIGHT, None, None),
     })

@@ -59,13 +59,13 @@ pub(super) fn run(
         mismatch = Some(talk.unexpected_wait(&printed)?);
     }
     let ruling = match &mismatch {
-        Some(mismatch) => Ruling::RejectedFirst(mismatch.message.clone()),
+        Some(mismatch) => Ruling::RejectedFirst(mismatch.message.clone().into()),
         None if is_too_long => Ruling::None,
         None => {
             mismatch = talk.unexpected_end(&printed)?;
             mismatch
                 .as_ref()
-                .map_or(Ruling::RIGHT, |mismatch| Ruling::Wrong(mismatch.message.clone()))
+                .map_or(Ruling::RIGHT, |mismatch| Ruling::Wrong(mismatch.message.clone().into()))
         }
     };
     talk.transcript.record(Speaker::Submission, &printed);

@@ -49,8 +49,7 @@ pub struct Case<'a> {
     pub answer: &'a Content,
     pub checker: Option<Juror<'a>>,
     pub interactor: Option<Juror<'a>>,
-    /// Whether messages for judges are for this reader.
-    pub is_for_judges: bool,
+
     /// What the pass before this one left, if there was one.
     pub earlier: Option<&'a Sequel>,
 }
@@ -136,7 +135,7 @@ impl<'a> Trial<'a> {
             && let Some(mismatch) = work_files::inspect(self.case.test, folder)?
         {
             (findings.ruling, findings.difference) =
-                (Ruling::Wrong(mismatch.message), mismatch.difference);
+                (Ruling::Wrong(mismatch.message.into()), mismatch.difference);
         }
         Ok(findings)
     }

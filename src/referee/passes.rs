@@ -21,7 +21,10 @@ pub fn run(trial: &Trial, station: &mut Station) -> io::Result<Outcome> {
         let mut outcome = after(before, pass.conclude(findings)?, number);
         if sequel.is_none() || outcome.verdict != Verdict::Accepted {
             if most > 1 && outcome.verdict.is_failure() {
-                outcome.message = format!("pass {number}: {}", outcome.message);
+                for message in [&mut outcome.message].into_iter().chain(&mut outcome.public_message)
+                {
+                    message.insert_str(0, &format!("pass {number}: "));
+                }
             }
             return Ok(outcome);
         }

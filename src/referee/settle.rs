@@ -25,20 +25,56 @@ pub enum Intervention {
 pub enum Ruling {
     Right {
         credit: Credit,
-        message: String,
+        message: Message,
     },
     /// Wrong, which a crash or a limit would explain.
-    Wrong(String),
+    Wrong(Message),
     /// Wrong before the run ended: whatever the program did next is a consequence.
-    RejectedFirst(String),
+    RejectedFirst(Message),
     /// The checker or the interactor failed.
-    Broken(String),
+    Broken(Message),
     /// The run's own failure left nothing to rule on.
     None,
 }
 
 impl Ruling {
-    pub const RIGHT: Self = Self::Right { credit: Credit::FULL, message: String::new() };
+    pub const RIGHT: Self = Self::Right {
+        credit: Credit::FULL,
+        message: Message { public: String::new(), whole: None },
+    };
+}
+
+/// Why a ruling is as it is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Message {
+    pub public: String,
+    /// What judges are told, if that is more.
+    pub whole: Option<String>,
+}
+
+impl Message {
+    /// Adds lines that only judges see.
+    pub fn and_for_judges(self, lines: impl IntoIterator<Item = String>) -> Self {
+        let start = self.whole.unwrap_or_else(|| self.public.clone());
+        let lines: Vec<_> =
+            [start].into_iter().chain(lines).filter(|line| !line.is_empty()).collect();
+        Self { whole: Some(lines.join("\n")), public: self.public }
+    }
+
+    fn with(self, verdict: Verdict) -> Outcome {
+        match self.whole.filter(|whole| *whole != self.public) {
+            Some(whole) => {
+                Outcome { public_message: Some(self.public), ..Outcome::failed(verdict, whole) }
+            }
+            None => Outcome::failed(verdict, self.public),
+        }
+    }
+}
+
+impl<T: Into<String>> From<T> for Message {
+    fn from(public: T) -> Self {
+        Self { public: public.into(), whole: None }
+    }
 }
 
 /// What a right output earns.
@@ -68,21 +104,14 @@ pub type Fault = (Verdict, String);
 
 pub fn settle(fault: Option<Fault>, ruling: Ruling) -> Outcome {
     match (fault, ruling) {
-        (_, Ruling::Broken(message)) => Outcome::failed(Verdict::JudgeError, message),
+        (_, Ruling::Broken(message)) => message.with(Verdict::JudgeError),
         (_, Ruling::RejectedFirst(message)) | (None, Ruling::Wrong(message)) => {
-            Outcome::failed(Verdict::WrongAnswer, message)
+            message.with(Verdict::WrongAnswer)
         }
         (Some((verdict, message)), _) => Outcome::failed(verdict, message),
         (None, Ruling::None) => Outcome::failed(Verdict::JudgeError, "the run was interrupted"),
         (None, Ruling::Right { credit: Credit { share: credit, points, measure }, message }) => {
-            Outcome {
-                verdict: Verdict::Accepted,
-                credit,
-                points,
-                measure,
-                message,
-                ..Outcome::default()
-            }
+            Outcome { credit, points, measure, ..message.with(Verdict::Accepted) }
         }
     }
 }
@@ -231,8 +260,8 @@ mod tests {
             crashed: vec!["Traceback".into()],
             ..Language::default()
         };
-        let wrong = || Ruling::Wrong(String::new());
-        let first = || Ruling::RejectedFirst(String::new());
+        let wrong = || Ruling::Wrong(Message::default());
+        let first = || Ruling::RejectedFirst(Message::default());
         #[rustfmt::skip]
         let table = [
             // cause, CPU ms, stderr, intervention, expected status, ruling, verdict
@@ -248,7 +277,7 @@ mod tests {
             (Signalled(11), 1, "", None, 1, Ruling::RIGHT, RunTimeError),
             (Signalled(11), 1, "", None, 0, wrong(), RunTimeError),
             (Signalled(11), 1, "", None, 0, first(), WrongAnswer),
-            (Signalled(11), 1, "", None, 0, Ruling::Broken(String::new()), JudgeError),
+            (Signalled(11), 1, "", None, 0, Ruling::Broken(Message::default()), JudgeError),
             (CpuLimit, 1004, "", None, 0, first(), WrongAnswer),
             (CpuLimit, 1004, "", Some(TooMuchOutput), 0, wrong(), OutputLimit),
             (Cause::MemoryLimit, 1004, "", None, 0, wrong(), Verdict::MemoryLimit),

@@ -2,7 +2,7 @@
 
 use super::{broken, finite_number, tail};
 use crate::referee::Case;
-use crate::referee::settle::{Credit, Ruling};
+use crate::referee::settle::{Credit, Message, Ruling};
 use crate::sandbox::Cause;
 use crate::{score, text};
 
@@ -10,10 +10,9 @@ const FOR_JUDGES: &str = "ADMIN_MESSAGE:";
 
 /// `stderr` must be safe to show.
 pub fn ruling(case: &Case, role: &str, cause: Cause, stdout: &[u8], stderr: &str) -> Ruling {
-    let is_for_judges = case.is_for_judges;
     if cause != Cause::Exited(0) {
         let usage = "it must exit with 0, whatever it decides";
-        return broken(role, cause, usage, tail(stderr, is_for_judges));
+        return broken(role, cause, usage, tail(stderr));
     }
     let first_line = stdout.split(|byte| *byte == b'\n').next().unwrap_or_default().trim_ascii();
     let share = str::from_utf8(first_line).ok().and_then(finite_number);
@@ -22,9 +21,9 @@ pub fn ruling(case: &Case, role: &str, cause: Cause, stdout: &[u8], stderr: &str
     let (most, range) = if measure.is_some() { (f64::MAX, "up") } else { (1.0, "to 1") };
     let Some(share) = share.filter(|share| (0.0..=most).contains(share)) else {
         let found = text::quote(first_line);
-        return Ruling::Broken(format!(
-            "the {role} printed {found}, and not a number from 0 {range}"
-        ));
+        return Ruling::Broken(
+            format!("the {role} printed {found}, and not a number from 0 {range}").into(),
+        );
     };
     let mut lines = stderr.lines().map(str::trim);
     let public = match lines.next().unwrap_or_default() {
@@ -34,8 +33,8 @@ pub fn ruling(case: &Case, role: &str, cause: Cause, stdout: &[u8], stderr: &str
         "" if share == 0.0 => "the output is not correct",
         own => own,
     };
-    let private = lines.filter_map(|line| line.strip_prefix(FOR_JUDGES)).filter(|_| is_for_judges);
-    let message = [public].into_iter().chain(private.map(str::trim)).collect::<Vec<_>>().join("\n");
+    let private = lines.filter_map(|line| line.strip_prefix(FOR_JUDGES));
+    let message = Message::from(public).and_for_judges(private.map(|line| line.trim().to_owned()));
     if share == 0.0 {
         return Ruling::Wrong(message);
     }

@@ -1,10 +1,10 @@
 //! The Kattis protocol: an exit status, and files in a feedback folder.
 
-use super::{Jury, MESSAGE_BYTES, broken, finite_number, tail};
+use super::{Jury, MESSAGE_BYTES, broken, finite_number, rejection, tail};
 use crate::build::DISK_BYTES;
 use crate::files::Content;
 use crate::problem::{Curve, Marking};
-use crate::referee::settle::{Credit, Ruling};
+use crate::referee::settle::{Credit, Message, Ruling};
 use crate::sandbox::{Cause, Folder};
 use crate::{score, text};
 use std::io::{self, Read};
@@ -35,15 +35,11 @@ pub fn prepare_feedback(folder: &Folder, earlier: Option<&Sequel>) -> io::Result
 }
 
 pub fn decision(jury: &Jury, cause: Cause, log: &str) -> io::Result<(Ruling, Option<Sequel>)> {
-    let (role, is_for_judges) = (jury.role, jury.case.is_for_judges);
-    let mut messages: Vec<_> = ["teammessage.txt", "judgemessage.txt"]
-        .iter()
-        .take(if is_for_judges { 2 } else { 1 })
-        .filter_map(|name| feedback(jury, name))
-        .collect();
-    messages.dedup();
-    let message = messages.join("\n");
-    let blame = |fault: String| Ruling::Broken(format!("the {role} {fault}"));
+    let role = jury.role;
+    let public = feedback(jury, "teammessage.txt");
+    let private = feedback(jury, "judgemessage.txt").filter(|text| Some(text) != public.as_ref());
+    let message = Message::from(public.clone().unwrap_or_default()).and_for_judges(private.clone());
+    let blame = |fault: String| Ruling::Broken(format!("the {role} {fault}").into());
     let goes_on = jury.folder.open(&format!("{FEEDBACK}{NEXT_INPUT}")).is_some();
     let ruling = match cause {
         ACCEPT | REJECT if goes_on && jury.case.problem.wiring.passes == 1 => {
@@ -52,14 +48,12 @@ pub fn decision(jury: &Jury, cause: Cause, log: &str) -> io::Result<(Ruling, Opt
         ACCEPT if goes_on => return Ok((Ruling::RIGHT, Some(sequel(jury)?))),
         ACCEPT => credit(jury).map_or_else(blame, |credit| Ruling::Right { credit, message }),
         REJECT if goes_on => blame(format!("rejected the output, and yet wrote {NEXT_INPUT}")),
-        REJECT if message.is_empty() => Ruling::Wrong(
-            tail(log, is_for_judges).unwrap_or_else(|| format!("the {role} rejected the output")),
-        ),
+        REJECT if public.is_none() => rejection(role, private.or_else(|| tail(log))),
         REJECT => Ruling::Wrong(message),
         _ => {
-            let own = feedback(jury, "judgeerror.txt").into_iter().chain(tail(log, is_for_judges));
+            let own = feedback(jury, "judgeerror.txt").into_iter().chain(tail(log));
             let usage = "it must exit with 42 to accept or 43 to reject";
-            broken(role, cause, usage, messages.into_iter().chain(own))
+            broken(role, cause, usage, public.into_iter().chain(private).chain(own))
         }
     };
     Ok((ruling, None))

@@ -5,7 +5,7 @@ mod kattis;
 mod testlib;
 
 use super::Case;
-use super::settle::{Ruling, describe_ending};
+use super::settle::{Message, Ruling, describe_ending};
 use crate::build::{Allowance, Program};
 use crate::files::Content;
 use crate::problem::{Marking, Protocol};
@@ -166,13 +166,16 @@ fn broken(
         Cause::Signalled(_) => format!("was {}", describe_ending(cause)),
         _ => describe_ending(cause),
     };
-    let lines: Vec<_> = [format!("the {role} {ending}")].into_iter().chain(details).collect();
-    Ruling::Broken(lines.join("\n"))
+    Ruling::Broken(Message::from(format!("the {role} {ending}")).and_for_judges(details))
 }
 
-/// The end of what it printed, for those who may see it.
-fn tail(log: &str, is_for_judges: bool) -> Option<String> {
-    Some(text::last_lines(log, 12)).filter(|tail| !tail.is_empty() && is_for_judges)
+fn tail(log: &str) -> Option<String> {
+    Some(text::last_lines(log, 12)).filter(|tail| !tail.is_empty())
+}
+
+/// A rejection that gave contestants no reason.
+fn rejection(role: &str, for_judges: Option<String>) -> Ruling {
+    Ruling::Wrong(Message { public: format!("the {role} rejected the output"), whole: for_judges })
 }
 
 fn finite_number(text: &str) -> Option<f64> {

@@ -1,8 +1,8 @@
 //! testlib's protocol: an exit status, and a line on stderr.
 
-use super::{Jury, broken, finite_number, tail};
+use super::{Jury, broken, finite_number, rejection, tail};
 use crate::problem::Marking;
-use crate::referee::settle::{Credit, Ruling};
+use crate::referee::settle::{Credit, Message, Ruling};
 use crate::sandbox::Cause;
 use crate::score;
 
@@ -12,22 +12,24 @@ pub const POINTS: Cause = Cause::Exited(7);
 pub fn ruling(jury: &Jury, cause: Cause, log: &str) -> Ruling {
     let role = jury.role;
     // Its messages quote the answer, so they are for judges.
-    let message = tail(log, jury.case.is_for_judges);
-    let blame = |fault: String| Ruling::Broken(format!("the {role} {fault}"));
-    let wrong = |message: Option<String>| {
-        Ruling::Wrong(message.unwrap_or_else(|| format!("the {role} rejected the output")))
-    };
+    let message = tail(log);
+    let blame = |fault: String| Ruling::Broken(format!("the {role} {fault}").into());
     match cause {
         // Its exit status is the number itself, which could pass for any verdict.
         Cause::Exited(_) if log.lines().any(|line| line.starts_with("partially correct (")) => {
             blame("used _pc(), whose meaning differs from judge to judge; use quitp()".into())
         }
-        OK => Ruling::Right { credit: Credit::FULL, message: message.unwrap_or_default() },
+        OK => Ruling::Right {
+            credit: Credit::FULL,
+            message: Message::default().and_for_judges(message),
+        },
         // Wrong answer, wrong format, text after the answer, and an early end of the output.
-        Cause::Exited(1 | 2 | 4 | 8) => wrong(message),
+        Cause::Exited(1 | 2 | 4 | 8) => rejection(role, message),
         POINTS => match points(log).and_then(|points| credit(jury, points)) {
-            Ok(Some(credit)) => Ruling::Right { credit, message: message.unwrap_or_default() },
-            Ok(None) => wrong(message),
+            Ok(Some(credit)) => {
+                Ruling::Right { credit, message: Message::default().and_for_judges(message) }
+            }
+            Ok(None) => rejection(role, message),
             Err(fault) => blame(fault),
         },
         Cause::Exited(3) => {
