@@ -19,7 +19,7 @@ fn package(version: &str) -> Bench {
          uuid: 3f0c1a52-7d1e-4b8a-9c55-0e6f2b7a9d41\n"
     );
     bench.write("sum/problem.yaml", settings);
-    bench.write("sum/statement/problem.en.md", "Print the sum of two numbers.\n");
+    bench.write("sum/statement/problem.en.tex", "\\problemname{Sum}\nPrint the sum.\n");
     bench.write("sum/input_validators/any.py", "raise SystemExit(42)\n");
     bench.write(SUBMISSION, A_PLUS_B_IN_C);
     for n in 0..TESTS {
