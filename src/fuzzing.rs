@@ -1,9 +1,10 @@
 //! Entry points for the targets in `fuzz/`. Each takes any bytes, and panics only on a bug.
 
+use crate::author::stress::shrink::{Guard, shrink};
 use crate::diagnostic::{Faults, Result};
 use crate::files::{self, Content, Tree, caps};
 use crate::language::{Languages, Values};
-use crate::package::{self, Examples};
+use crate::package::{self, Examples, Ledger};
 use crate::problem::dialogue::Dialogue;
 use crate::problem::{Comparison, Problem, Spacing, Tokens, Tolerance};
 use crate::referee::compare::compare;
@@ -238,6 +239,24 @@ pub fn statement(data: &[u8]) {
     unless_refused(crate::statement::check(&problem));
 }
 
+pub fn ledger(data: &[u8]) {
+    let parsed = Ledger::parse(&String::from_utf8_lossy(data));
+    let Some(ledger) = unless_refused(parsed.map_err(Into::into)) else { return };
+    assert!(ledger.0.keys().all(|name| name.starts_with("tests/") && !name.contains("/../")));
+    assert_eq!(Ledger::parse(&ledger.text()).ok(), Some(ledger));
+}
+
+pub fn shrinking(data: &[u8]) {
+    let (input, other) = halves(data);
+    for guard in [Guard::Validator, Guard::Samples] {
+        let mut attempts = 0..200;
+        shrink(input, &[other.into()], guard, &mut |attempt| {
+            assert_ne!(attempt, input);
+            attempts.next().map(|_| blake3::hash(attempt).as_bytes()[0] < 128)
+        });
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -259,6 +278,8 @@ mod tests {
             ("language_overlay", language_overlay),
             ("templates", templates),
             ("zip", zip),
+            ("ledger", ledger),
+            ("shrinking", shrinking),
             ("statement", statement),
             ("input_mending", input_mending),
         ];

@@ -9,6 +9,7 @@ mod class;
 mod common;
 mod judging;
 mod kattis;
+mod stress;
 mod suites;
 mod timing;
 
@@ -19,8 +20,12 @@ fn main() {
         return;
     }
     println!("| Work | Measured | Result | Target | |\n|---|---|---|---|---|");
-    for (name, benchmark) in
-        judging::ALL.into_iter().chain(class::ALL).chain(suites::ALL).chain(kattis::ALL)
+    for (name, benchmark) in judging::ALL
+        .into_iter()
+        .chain(class::ALL)
+        .chain(suites::ALL)
+        .chain(kattis::ALL)
+        .chain(stress::ALL)
     {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             benchmark();

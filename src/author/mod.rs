@@ -1,9 +1,11 @@
 //! What setters do with a package.
 
 mod expectation;
-mod inputs;
 pub mod export;
+pub mod generate;
+mod inputs;
 pub mod scaffold;
+pub mod stress;
 
 pub use expectation::{Standing, standing};
 pub use inputs::invalid_inputs;

@@ -42,6 +42,12 @@ pub enum Command {
     New(super::new::NewOptions),
     /// Write a problem in another format, and list what cannot be carried over
     Export(super::export::ExportOptions),
+    /// Make inputs from generators, and answers from the reference
+    #[command(after_help = super::generate::STATUSES)]
+    Generate(super::generate::GenerateOptions),
+    /// Find an input that a submission fails, and shrink it
+    #[command(after_help = super::stress::STATUSES)]
+    Stress(super::stress::StressOptions),
     /// Render a problem's statement as one self-contained HTML page
     Statement(super::statement::StatementOptions),
     /// Show how far sources are from their formatter's output

@@ -5,12 +5,14 @@ mod check;
 mod display;
 mod doctor;
 mod export;
+mod generate;
 mod new;
 mod outputs;
 mod record;
 mod reference;
 mod run;
 mod statement;
+mod stress;
 mod style;
 mod suite;
 mod verify;
@@ -71,6 +73,8 @@ pub fn main() -> ExitCode {
         Command::Record(options) => record::record(options),
         Command::New(options) => new::new(&options),
         Command::Export(options) => export::export(options),
+        Command::Generate(options) => generate::generate(&options),
+        Command::Stress(options) => stress::stress(&options),
         Command::Statement(options) => statement::statement(options),
         Command::Style(options) => style::style(&options),
         Command::Doctor(options) => doctor::doctor(options),

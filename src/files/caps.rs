@@ -13,6 +13,9 @@ pub const SHARED_TESTS: usize = 1_000_000;
 /// Runs of a submission on one test: one after another, and side by side.
 pub const PASSES: u32 = 1000;
 pub const TEST_FILE_BYTES: u64 = 2 << 30;
+/// An input or an answer that `juiz stress` holds in memory, and an input that it shrinks.
+pub const STRESS_DATA_BYTES: u64 = 256 << 20;
+pub const SHRUNK_BYTES: usize = 8 << 20;
 /// Linux's own limit on one command-line argument.
 pub const ARGUMENT_BYTES: usize = 128 << 10;
 pub const FOLDER_DEPTH: usize = 32;

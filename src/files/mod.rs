@@ -5,6 +5,7 @@ pub mod caps;
 mod content;
 mod sources;
 mod tree;
+mod writing;
 
 #[cfg(any(fuzzing, test))]
 pub use archive::unpack;
@@ -12,6 +13,7 @@ pub use archive::{Archive, unpacked};
 pub use content::Content;
 pub use sources::{SourceFile, Sources};
 pub use tree::Tree;
+pub use writing::{Existing, remove_drafts, write_whole};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text;

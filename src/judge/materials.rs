@@ -70,7 +70,10 @@ impl<'a> Materials<'a> {
     }
 
     pub fn warm_up(&self, index: usize) -> Result<()> {
-        let uses = |test: &Test| matches!(test.input, Input::Generated(generator, _) if generator == index);
+        let uses = |test: &Test| {
+            test.stored_input.is_none()
+                && matches!(test.input, Input::Generated(generator, _) if generator == index)
+        };
         match index.checked_sub(self.generators.len()) {
             None if self.problem.tests.iter().any(uses) => self.generator(index).map(drop),
             None => Ok(()),
@@ -157,9 +160,10 @@ impl<'a> Materials<'a> {
     }
 
     pub fn input(&self, test: &Test) -> Result<Content> {
-        let (generator, args) = match &test.input {
-            Input::Given(input) => return Ok(input.clone()),
-            Input::Generated(index, args) => (self.generator(*index)?, args),
+        let (generator, args) = match (&test.input, &test.stored_input) {
+            (Input::Given(input), _) => return Ok(input.clone()),
+            (_, Some(path)) => return Ok(Content::File(path.clone())),
+            (Input::Generated(index, args), None) => (self.generator(*index)?, args),
         };
         let key = Key::new("input").and(generator.program.key.name()).and_all(args);
         self.stored(&key.and_all(&test.generated_file), |file, station| {

@@ -13,7 +13,7 @@ mod style_check;
 mod time_limit;
 mod validation;
 
-pub use candidate::Candidate;
+pub use candidate::{Candidate, Opening};
 pub use materials::Materials;
 pub use production::Maker;
 pub use time_limit::{Measuring, settle_time_limit};

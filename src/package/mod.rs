@@ -22,6 +22,10 @@ pub use kattis::load as load_kattis;
 #[cfg(any(fuzzing, test))]
 pub use native::load as load_folder;
 pub use native::schema;
+pub use native::{Digest, Ledger, Recipes, Record};
+pub use sources::{generators_of, program_at};
+
+pub const OWN_FORMAT: &str = "juiz";
 #[cfg(any(fuzzing, test))]
 pub use {cms::load as load_cms, polygon::load as load_polygon};
 
@@ -36,7 +40,7 @@ struct Format {
 /// A folder has the first format that recognises it.
 const FORMATS: &[Format] = &[
     Format {
-        name: "juiz",
+        name: OWN_FORMAT,
         spec: Some(native::SPEC),
         recognises: |folder| files::entry_named(folder, native::SPEC).is_some(),
         load: native::load,
@@ -69,6 +73,8 @@ pub enum Examples {
     Skip,
     /// Only the reference is wanted, so the package may have no tests yet.
     ReferenceOnly,
+    /// The reference is about to make the answers that are missing, so those are no fault.
+    ToGenerate,
 }
 
 /// Loads a folder or a zip.
@@ -110,6 +116,26 @@ fn not_a_package(folder: &Path) -> Diagnostic {
         false => "give the problem's folder or zip first, and the submission after it",
     };
     Diagnostic::new(format!("it is not a package: it has {specs}, and {tests}"), remedy)
+}
+
+/// The folder of a package that juiz may write tests into.
+pub fn editable_folder(path: &Path) -> Result<PathBuf> {
+    path.metadata().map_err(|error| Diagnostic::unreadable(path, &error))?;
+    let is_spec = FORMATS.iter().filter_map(|format| format.spec).any(|spec| path.ends_with(spec));
+    let folder = if is_spec && path.is_file() { path.with_file_name(".") } else { path.into() };
+    let fault = match format_of(&folder) {
+        Some(format) if format.name == OWN_FORMAT => return Ok(folder),
+        Some(format) => Diagnostic::new(
+            format!("juiz writes tests only into its own format, and this one is {}", format.name),
+            "judge it as it is, or convert it first: juiz export PROBLEM FOLDER --format juiz",
+        ),
+        None if files::is_zip(&path.to_string_lossy()) && path.is_file() => Diagnostic::new(
+            "juiz does not write into a zip",
+            "unpack it, or convert it first: juiz export PROBLEM FOLDER --format juiz",
+        ),
+        None => not_a_package(&folder),
+    };
+    Err(fault.in_file(path).into())
 }
 
 fn format_of(folder: &Path) -> Option<&'static Format> {

@@ -5,6 +5,7 @@ use super::{Curve, DEFAULT_POINTS, Marking};
 use crate::files::Content;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,6 +84,8 @@ pub struct Test {
     pub input: Input,
     /// The file that its generator writes the input to, if that is not stdout.
     pub generated_file: Option<String>,
+    /// A file of the package that holds the generated input already.
+    pub stored_input: Option<PathBuf>,
     pub answer: Answer,
     pub args: Vec<String>,
     pub exit: ExpectedExit,
@@ -147,6 +150,7 @@ impl Test {
             name,
             input,
             generated_file: None,
+            stored_input: None,
             answer,
             args: Vec::new(),
             exit: ExpectedExit::SUCCESS,

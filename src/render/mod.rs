@@ -5,10 +5,12 @@ pub mod class;
 pub mod diagnostic;
 pub mod failure;
 pub mod formatting;
+pub mod generation;
 pub mod html;
 pub mod markup;
 mod progress;
 pub mod report;
+pub mod stress;
 pub mod style;
 pub mod verification;
 

@@ -36,6 +36,12 @@ impl Progress {
         }
     }
 
+    pub fn say(&self, message: impl FnOnce() -> String) {
+        if let Some(bar) = &self.0 {
+            bar.set_message(one_line(message()));
+        }
+    }
+
     /// Takes the line away while something else is printed.
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         match &self.0 {

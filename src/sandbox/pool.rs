@@ -127,7 +127,7 @@ impl Station {
         Ok(())
     }
 
-    fn is_sound(&self) -> bool {
+    pub fn is_sound(&self) -> bool {
         self.first.is_alive() && self.others.iter().all(Sandbox::is_alive)
     }
 }
@@ -144,16 +144,23 @@ impl Pool {
         Ok(Self { setup, idle })
     }
 
-    /// Lends a station. The one returned last is lent first: it has the right view already.
     pub fn with_station<T>(&self, work: impl FnOnce(&mut Station) -> T) -> io::Result<T> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = idle().pop();
-        let mut station = spare.map_or_else(|| Station::start(&self.setup), Ok)?;
+        let mut station = self.lend()?;
         let result = work(&mut station);
-        if station.is_sound() {
-            idle().push(station);
-        }
+        self.take_back(station);
         Ok(result)
+    }
+
+    /// The station that was returned last is lent first: it has the right view already.
+    pub fn lend(&self) -> io::Result<Station> {
+        let spare = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        spare.map_or_else(|| Station::start(&self.setup), Ok)
+    }
+
+    pub fn take_back(&self, station: Station) {
+        if station.is_sound() {
+            self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(station);
+        }
     }
 
     pub fn isolation(&self) -> Isolation {

@@ -3,8 +3,11 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod generate;
+mod lists;
 mod new;
 mod reference;
 mod schema;
 mod statement;
+mod stress;
 mod tutorial;

@@ -1,7 +1,9 @@
 //! Turns `[[test]]` entries into tests.
 
+use super::ledger::Ledger;
 use super::raw::{self, Spec};
 use super::spanned::Spanned;
+use super::test_files::Pair;
 use super::{Draft, Loader};
 use super::{arguments, checks, programs};
 use crate::diagnostic::suggest;
@@ -12,7 +14,7 @@ use std::collections::HashMap;
 
 const GENERATORS: &str = "generators/";
 
-pub fn load(loader: &mut Loader, spec: &Spec, drafts: &mut Vec<Draft>) {
+pub fn load(loader: &mut Loader, spec: &Spec, pairs: &mut [Pair], drafts: &mut Vec<Draft>) {
     let mut from_files: HashMap<_, _> = match spec.test.is_empty() {
         true => HashMap::new(),
         false => drafts.iter().map(|draft| draft.test.name.clone()).zip(0..).collect(),
@@ -77,6 +79,7 @@ pub fn load(loader: &mut Loader, spec: &Spec, drafts: &mut Vec<Draft>) {
         let points = raw.points.as_ref().map(|points| points.get_ref().0);
         if let Some(place) = stored {
             (drafts[place].test, drafts[place].points) = (test, points);
+            pairs[place].has_settings = true;
             continue;
         }
         let generator = raw.generate.as_ref().and_then(|line| generator(loader, line));
@@ -178,6 +181,8 @@ fn answer(loader: &mut Loader, entry: &Spanned<raw::Test>) -> Option<Answer> {
         _ if raw.check_memory || raw.exit.is_some() || !raw.output_files.is_empty() => {
             return Some(Answer::Any);
         }
+        // Its answer may be in the package already.
+        Some(_) if loader.tree.file(Ledger::NAME).is_some() => return Some(Answer::FromReference),
         Some(line) => loader.fault(
             line.span(),
             "nothing can make this test's answer",

@@ -4,18 +4,23 @@ mod arguments;
 mod checks;
 mod criteria;
 mod examples;
+mod generated;
 mod groups;
 mod inline;
+mod ledger;
 mod presentation;
 mod probes;
 mod programs;
 mod raw;
+mod recipes;
 mod schema;
 mod spanned;
 mod test_files;
 mod units;
 mod wiring;
 
+pub use ledger::{Digest, Ledger, Record};
+pub use recipes::Recipes;
 pub use schema::schema;
 
 use super::Examples;
@@ -96,13 +101,16 @@ fn load_parts(
         loader.settings(&spec);
         wiring::load(&mut loader, &spec);
     }
-    let mut drafts = test_files::load(&mut loader);
+    let (mut pairs, mut drafts) = test_files::load(&mut loader);
     if is_readable {
         examples::locate(&mut loader, spec.submissions.as_ref());
         for draft in &mut drafts {
             arguments::inherit(&mut loader, &spec, draft.group.as_deref(), &mut draft.test);
         }
-        inline::load(&mut loader, &spec, &mut drafts);
+        inline::load(&mut loader, &spec, &mut pairs, &mut drafts);
+    }
+    generated::settle(&mut loader, &pairs, &mut drafts, examples);
+    if is_readable {
         if examples != Examples::ReferenceOnly {
             groups::arrange(&mut loader, &spec, drafts);
             checks::resolve_needs(&mut loader, &spec);

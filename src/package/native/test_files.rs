@@ -7,16 +7,21 @@ use crate::text::{self, natural_order};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-const FOLDER: &str = "tests/";
+pub const FOLDER: &str = "tests/";
 const ANSWERS: [&str; 3] = ["ans", "out", "a"];
 
+/// Each file by its name in `tests/`, and its path.
 #[derive(Default)]
-struct Pair<'a> {
-    input: Option<(&'a str, &'a Path)>,
-    answer: Option<(&'a str, &'a Path)>,
+pub struct Pair<'a> {
+    pub stem: &'a str,
+    pub input: Option<(&'a str, &'a Path)>,
+    pub answer: Option<(&'a str, &'a Path)>,
+    /// Whether a `[[test]]` with no data of its own names it.
+    pub has_settings: bool,
 }
 
-pub fn load(loader: &mut Loader) -> Vec<Draft> {
+/// A draft for each pair, even one that lacks a part: an entry may yet generate that.
+pub fn load<'a>(loader: &mut Loader<'a>) -> (Vec<Pair<'a>>, Vec<Draft>) {
     let mut pairs = BTreeMap::<&str, Pair>::new();
     let fault = |loader: &mut Loader, name: &str, message: String, remedy: String| {
         loader.file_fault(format!("{FOLDER}{name}"), message, remedy)
@@ -53,27 +58,10 @@ pub fn load(loader: &mut Loader) -> Vec<Draft> {
             fault(loader, name, message, "make the test smaller".into());
         }
     }
-    let mut pairs: Vec<_> = pairs.into_iter().collect();
-    pairs.sort_by(|(a, _), (b, _)| natural_order(a, b));
+    let mut pairs: Vec<_> = pairs.into_iter().map(|(stem, pair)| Pair { stem, ..pair }).collect();
+    pairs.sort_by(|a, b| natural_order(a.stem, b.stem));
     let mut drafts = Vec::with_capacity(pairs.len());
-    for (stem, Pair { input, answer }) in pairs {
-        match (input, answer) {
-            (Some((name, _)), None) if loader.problem.interactor.is_none() => {
-                fault(
-                    loader,
-                    name,
-                    "this input has no answer".into(),
-                    format!("add {FOLDER}{stem}.ans"),
-                );
-            }
-            (None, Some((name, _))) => fault(
-                loader,
-                name,
-                "this answer has no input".into(),
-                format!("add {FOLDER}{stem}.in, or remove the answer"),
-            ),
-            _ => {}
-        }
+    for &Pair { stem, input, answer, .. } in &pairs {
         // A faulty pair still counts as a test, so that its group is not also reported as empty.
         let content = |file: Option<(&str, &Path)>| {
             file.map_or_else(Content::empty, |(_, path)| Content::File(path.into()))
@@ -91,5 +79,5 @@ pub fn load(loader: &mut Loader) -> Vec<Draft> {
             span: None,
         });
     }
-    drafts
+    (pairs, drafts)
 }

@@ -1,0 +1,110 @@
+//! Writes a package's generated inputs and answers into its folder.
+
+mod shelf;
+
+use crate::diagnostic::{Diagnostic, Error, Faults, Result};
+use crate::files::Content;
+use crate::judge::Materials;
+use crate::package::{Digest, Ledger, Recipes, Record};
+use crate::problem::{Answer, Input, Test};
+use shelf::{Item, Shelf};
+
+/// What became of the files, each by its path in the package.
+#[derive(Default)]
+pub struct Generation {
+    pub written: Vec<String>,
+    pub removed: Vec<String>,
+    pub unchanged: usize,
+    /// The tests whose inputs a validator refuses, each with its reason.
+    pub refused: Vec<(String, String)>,
+    /// What could not be made or written. The rest was.
+    pub faults: Vec<Diagnostic>,
+}
+
+enum Made {
+    Items(Vec<Item>),
+    Refused(String),
+}
+
+/// The loader has settled what is out of date: a test's other data is a person's, or current.
+pub fn generate(materials: &Materials) -> Result<Generation> {
+    let (engine, problem) = (materials.engine, materials.problem);
+    let tests: Vec<_> = problem
+        .tests
+        .iter()
+        .filter(|test| !matches!(test.answer, Answer::Dialogue(_) | Answer::Style(_)))
+        .collect();
+    check_names(materials, &tests)?;
+    let (shelf, recipes) = (Shelf::open(&problem.root)?, Recipes::of(problem, &engine.languages)?);
+    let results = engine.map(tests.len(), |index| make(materials, &recipes, &shelf, tests[index]));
+    let (mut generation, mut items, mut faults) = (Generation::default(), Vec::new(), Vec::new());
+    for (test, result) in tests.iter().zip(results) {
+        match result {
+            Ok(Made::Items(made)) => {
+                items.extend(made);
+                continue;
+            }
+            Ok(Made::Refused(reason)) => generation.refused.push((test.name.clone(), reason)),
+            Err(Error::Input(found)) => faults.extend(found),
+            Err(error) => return Err(error),
+        }
+        items.extend(names(test).map(Item::Unmade));
+    }
+    generation.faults = faults;
+    shelf.update(&items, &mut generation)?;
+    Ok(generation)
+}
+
+fn names(test: &Test) -> [String; 2] {
+    ["in", "ans"].map(|extension| format!("tests/{}.{extension}", test.name))
+}
+
+fn check_names(materials: &Materials, tests: &[&Test]) -> Result<()> {
+    let mut faults = Faults::default();
+    for test in tests {
+        let is_made = matches!(test.input, Input::Generated(..))
+            || matches!(test.answer, Answer::FromReference);
+        if is_made && !names(test).iter().all(|name| Ledger::may_hold(name)) {
+            let fault = Diagnostic::new(
+                format!("the test `{}` cannot be a file in tests/", test.name),
+                "give it, and its group, a short and plain name that does not start with a dot",
+            );
+            faults.push(fault.in_file(materials.problem.root.join("problem.toml")));
+        }
+    }
+    faults.finish(())
+}
+
+/// Makes the test's data in the cache, so that an interruption loses none of the work.
+fn make(materials: &Materials, recipes: &Recipes, shelf: &Shelf, test: &Test) -> Result<Made> {
+    let (input, [input_name, answer_name]) = (materials.input(test)?, names(test));
+    if let Some(reason) = materials.refusal(test, &input)? {
+        return Ok(Made::Refused(reason));
+    }
+    let input_item = match &test.input {
+        Input::Generated(generator, args) => {
+            let record = recipes.of_input(*generator, args, Digest::of(&input)?);
+            Some(Item::Made(input_name, input.clone(), record))
+        }
+        Input::Given(Content::File(_)) => Some(Item::Used(input_name)),
+        Input::Given(_) => None,
+    };
+    let answer_item = match &test.answer {
+        Answer::FromReference => {
+            let digest = Digest::of(&input)?;
+            let record = |answer: &Content| recipes.of_answer(test, digest, Digest::of(answer)?);
+            // An input that was made again may well have come out the same.
+            let stored = shelf.holding(&answer_name, record);
+            let answer = stored.map_or_else(|| materials.answer_by_reference(test, &input), Ok)?;
+            Some(Item::Made(answer_name, answer.clone(), record(&answer)?))
+        }
+        Answer::Given(Content::File(_)) => Some(Item::Used(answer_name)),
+        Answer::Given(output) if matches!(test.input, Input::Generated(..)) => {
+            let Digest { hash, size } = Digest::of(output)?;
+            let record = Record { contents: hash, recipe: 0, input: 0 };
+            (size > 0).then(|| Item::Made(answer_name, output.clone(), record))
+        }
+        _ => None,
+    };
+    Ok(Made::Items(input_item.into_iter().chain(answer_item).collect()))
+}

@@ -1,0 +1,138 @@
+//! Changes the generated files and their ledger, in an order that any interruption leaves sound.
+
+use super::Generation;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{self, Content, Existing};
+use crate::package::{Digest, Ledger, Record};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::{fs, io};
+
+/// A file that a test has a use for, by its path in the package.
+pub enum Item {
+    Made(String, Content, Record),
+    /// A person's, or current.
+    Used(String),
+    /// Its test is at fault, so whatever is there stays.
+    Unmade(String),
+}
+
+pub struct Shelf<'a> {
+    root: &'a Path,
+    ledger: Ledger,
+}
+
+impl<'a> Shelf<'a> {
+    pub fn open(root: &'a Path) -> Result<Self> {
+        let path = root.join(Ledger::NAME);
+        let ledger = if path.exists() { Ledger::read(&path)? } else { Ledger::default() };
+        Ok(Self { root, ledger })
+    }
+
+    /// The records that the file matches now. With none, it is missing or a person's.
+    fn records(&self, name: &str) -> Vec<Record> {
+        let path = Some(self.root.join(name)).filter(|path| path.is_file() && !path.is_symlink());
+        let path = path.filter(|_| self.ledger.0.contains_key(name));
+        let digest = path.and_then(|path| Digest::of(&Content::File(path)).ok());
+        digest.map(|digest| self.ledger.matching(name, digest)).unwrap_or_default()
+    }
+
+    /// The file, if it has the record that it should have.
+    pub fn holding(
+        &self,
+        name: &str,
+        wanted: impl Fn(&Content) -> Result<Record>,
+    ) -> Option<Content> {
+        let (records, file) = (self.records(name), Content::File(self.root.join(name)));
+        (!records.is_empty() && records.contains(&wanted(&file).ok()?)).then_some(file)
+    }
+
+    pub fn update(&self, items: &[Item], generation: &mut Generation) -> Result<()> {
+        // The new records go in first, or an interruption would leave files that look like a person's.
+        let mut during = self.ledger.clone();
+        for item in items {
+            if let Item::Made(name, _, record) = item {
+                during.add(name, *record);
+            }
+        }
+        self.save(&during, &self.ledger)?;
+        let (mut after, mut wanted) = (Ledger::default(), BTreeSet::new());
+        for item in items {
+            let (Item::Made(name, ..) | Item::Used(name) | Item::Unmade(name)) = item;
+            wanted.insert(name);
+            let mut records = self.records(name);
+            match item {
+                Item::Made(_, content, record) => {
+                    match self.put(name, content, *record, &records) {
+                        Ok(is_written) => {
+                            generation.written.extend(is_written.then(|| name.clone()));
+                            generation.unchanged += usize::from(!is_written);
+                            records = vec![*record];
+                        }
+                        Err(error) => generation.faults.push(self.unwritable(name, &error)),
+                    }
+                }
+                Item::Used(_) => generation.unchanged += usize::from(!records.is_empty()),
+                Item::Unmade(_) => {}
+            }
+            records.into_iter().for_each(|record| after.add(name, record));
+        }
+        for name in self.ledger.0.keys().filter(|name| !wanted.contains(name)) {
+            let records = self.records(name);
+            match (!records.is_empty()).then(|| fs::remove_file(self.root.join(name))) {
+                None => {}
+                Some(Ok(())) => generation.removed.push(name.clone()),
+                Some(Err(error)) => {
+                    generation.faults.push(self.unwritable(name, &error));
+                    records.into_iter().for_each(|record| after.add(name, record));
+                }
+            }
+        }
+        self.tidy(&during, &generation.removed);
+        self.save(&after, &during)
+    }
+
+    /// Says whether that took a write.
+    fn put(&self, name: &str, content: &Content, new: Record, old: &[Record]) -> io::Result<bool> {
+        let path = self.root.join(name);
+        let is_same = || {
+            let is_like = old.iter().any(|record| record.contents == new.contents);
+            is_like && path.metadata().map(|found| found.len()).ok() == content.size().ok()
+        };
+        let is_recorded = old.contains(&new) && matches!(content, Content::Text(_));
+        if is_recorded || is_same() {
+            return Ok(false);
+        }
+        let existing = if old.is_empty() { Existing::Refuse } else { Existing::Replace };
+        files::write_whole(&path, content, existing).map(|()| true)
+    }
+
+    fn save(&self, ledger: &Ledger, saved: &Ledger) -> Result<()> {
+        let path = self.root.join(Ledger::NAME);
+        let result = match ledger.0.is_empty() {
+            _ if ledger == saved => Ok(()),
+            true => fs::remove_file(path),
+            false => {
+                files::write_whole(&path, &Content::Text(ledger.text().into()), Existing::Replace)
+            }
+        };
+        Ok(result.map_err(|error| self.unwritable(Ledger::NAME, &error))?)
+    }
+
+    /// Removes the drafts of an interrupted run, and the folders that this one emptied.
+    fn tidy(&self, ledger: &Ledger, removed: &[String]) {
+        let folder_of = |name: &String| Some(self.root.join(name.rsplit_once('/')?.0));
+        let folders: BTreeSet<_> = ledger.0.keys().filter_map(folder_of).collect();
+        folders.iter().map(|it| &**it).chain([self.root]).for_each(files::remove_drafts);
+        removed.iter().filter_map(folder_of).for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+
+    fn unwritable(&self, name: &str, error: &io::Error) -> Diagnostic {
+        let remedy = match error.kind() {
+            io::ErrorKind::AlreadyExists => "move what is in its way, and run again",
+            io::ErrorKind::StorageFull => "make room on the disk",
+            _ => "check that you may write to the package",
+        };
+        Diagnostic::new(format!("cannot change it: {error}"), remedy).in_file(self.root.join(name))
+    }
+}

@@ -1,0 +1,225 @@
+//! Takes one input through the validators, the reference and the submission, all in memory.
+
+use super::rig::{Rig, Seat};
+use super::supply::Source;
+use crate::build::Program;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::files::{Content, caps};
+use crate::judge::{Candidate, Materials, Opening, Options};
+use crate::problem::{Answer, Test, Variant};
+use crate::referee::{Trial, excerpt};
+use crate::report::{Outcome, Verdict};
+use crate::text;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// An input on which the submission fails.
+#[derive(Clone)]
+pub struct Failure {
+    pub input: Arc<[u8]>,
+    pub answer: Content,
+    pub outcome: Outcome,
+}
+
+/// Whether running out of time takes a margin, so that it will happen on another day too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Margin {
+    None,
+    Half,
+}
+
+pub struct Examiner<'a> {
+    pub materials: &'a Materials<'a>,
+    programs: BTreeMap<Variant, Arc<Program>>,
+    needs_answers: bool,
+}
+
+impl<'a> Examiner<'a> {
+    /// Builds all programs side by side.
+    pub fn new(materials: &'a Materials, submission: &Path, sources: &[Source]) -> Result<Self> {
+        let problem = materials.problem;
+        let candidate = match Candidate::open(materials, submission, &Options::default())? {
+            Opening::Ready(candidate) => candidate,
+            Opening::Refused(refusal) => return Err(refusal.error),
+            Opening::Incomplete(_) => Candidate::read(materials, submission)?.into(),
+        };
+        let needs_answers = problem.needs_answers();
+        if needs_answers && problem.reference.is_none() {
+            let message = "the package has no reference solution to make answers with";
+            return Err(Diagnostic::new(message, "give a right one with --reference FILE").into());
+        }
+        let build = |variant: &Variant| {
+            let built = candidate.build(materials, variant)?;
+            let remedy =
+                "mend what the compiler reports; there is nothing to search for until then";
+            let fault = Diagnostic::new("the submission does not compile", remedy);
+            built.program.ok_or_else(|| fault.in_file(submission).with_log(built.log).into())
+        };
+        let (first, empty) = (&sources[0], Content::empty());
+        let builds = materials.engine.map(4 + problem.validators.len(), |index| match index {
+            0 => build(&first.test.variant).map(drop),
+            1 => materials.generator(first.generator).map(drop),
+            2 if needs_answers => materials.reference(&first.test).map(drop),
+            2 => Ok(()),
+            3 => materials.case(&first.test, &empty, &empty).map(drop),
+            _ => materials.validator(index - 4).map(drop),
+        });
+        builds.into_iter().collect::<Result<()>>()?;
+        let variants: BTreeSet<_> = sources.iter().map(|source| &source.test.variant).collect();
+        let programs = variants.into_iter().map(|variant| Ok((variant.clone(), build(variant)?)));
+        Ok(Self { materials, programs: programs.collect::<Result<_>>()?, needs_answers })
+    }
+
+    /// The test that a seed makes, named by the generator's command line.
+    pub fn test(&self, source: &Source, seed: u64) -> Test {
+        let origin = &self.materials.problem.generators[source.generator].origin;
+        let words = [origin.file_name().unwrap_or_default().to_string_lossy().into()];
+        let words = [&words[..], &source.args(seed)].concat();
+        let name = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+        Test { name, answer: Answer::FromReference, ..source.test.clone() }
+    }
+
+    pub fn generate(&self, source: &Source, seed: u64, rig: &mut Rig) -> Result<Arc<[u8]>> {
+        let (generator, test) =
+            (self.materials.generator(source.generator)?, self.test(source, seed));
+        let sandbox = rig.station(Seat::Generator)?.sandbox();
+        gather(generator.origin, |into| {
+            generator.generate_for(&test, &source.args(seed), into, sandbox)
+        })
+        .map_err(|error| blame(error, &format!("the generator fails on seed {seed}"), None))
+    }
+
+    /// An `Err` is an input on which nothing can be said of the submission.
+    pub fn examine(
+        &self,
+        (source, seed): (&Source, u64),
+        bytes: Arc<[u8]>,
+        margin: Margin,
+        rig: &mut Rig,
+    ) -> Result<Option<Failure>> {
+        let (materials, mut test) = (self.materials, self.test(source, seed));
+        let input = Content::Bytes(bytes.clone());
+        if let Some(reason) = self.refusal(source, &mut test, &input, rig)? {
+            let message = format!("seed {seed} makes an invalid input: a validator refuses it");
+            let fault = Diagnostic::new(message, "mend the generator, or its arguments");
+            let fault = fault.in_file(&materials.problem.generators[source.generator].origin);
+            return Err(
+                with_input(fault.with_log(format!("`{}`: {reason}", test.name)), &input).into()
+            );
+        }
+        let by_reference =
+            |error| blame(error, &format!("the reference fails on seed {seed}"), Some(&input));
+        let mut answer = Content::empty();
+        if self.needs_answers {
+            let (reference, station) = (materials.reference(&test)?, rig.station(Seat::Reference)?);
+            let solve =
+                |into: &mut dyn Write| reference.solve(materials, &test, &input, into, station);
+            answer = Content::Bytes(gather(reference.origin, solve).map_err(by_reference)?);
+        }
+        let case = materials.case(&test, &input, &answer)?;
+        let mut trial = Trial::new(case, &self.programs[&test.variant]);
+        trial.wants_transcript = case.interactor.is_some();
+        trial.overtime =
+            if margin == Margin::Half { trial.limits.time / 2 } else { Duration::ZERO };
+        let outcome = trial.run(rig.station(Seat::Submission)?)?;
+        if outcome.verdict == Verdict::JudgeError {
+            let message = format!("the jury fails on seed {seed}, from `{}`", test.name);
+            let fault = Diagnostic::new(message, "mend the checker or the interactor");
+            return Err(Error::Judge(with_input(fault.with_log(outcome.message), &input).into()));
+        }
+        if !outcome.verdict.is_failure() {
+            return Ok(None);
+        }
+        self.try_reference(trial, rig).map_err(by_reference)?;
+        Ok(Some(Failure { input: bytes, answer: answer.clone(), outcome }))
+    }
+
+    /// With the arguments of the package's last test, if all refuse it.
+    fn refusal(
+        &self,
+        source: &Source,
+        test: &mut Test,
+        input: &Content,
+        rig: &mut Rig,
+    ) -> Result<Option<String>> {
+        let mut first = None;
+        for args in &source.validator_args {
+            test.validator_args.clone_from(args);
+            let mut refusals = (0..self.materials.problem.validators.len()).map(|index| {
+                let sandbox = rig.station(Seat::Validator(index))?.sandbox();
+                self.materials.refusal_by(index, test, input, sandbox)
+            });
+            match refusals.find_map(Result::transpose).transpose()? {
+                Some(reason) => first = first.or(Some(reason)),
+                None => return Ok(None),
+            }
+        }
+        Ok(first)
+    }
+
+    /// A jury may refuse every output for an input, and that is no fault of the submission.
+    fn try_reference(&self, failed: Trial, rig: &mut Rig) -> Result<()> {
+        let case = failed.case;
+        if case.problem.reference.is_none() || case.checker.or(case.interactor).is_none() {
+            return Ok(());
+        }
+        let reference = self.materials.reference(case.test)?;
+        if reference.program.key.name() == failed.program.key.name() {
+            return Ok(());
+        }
+        let outcome = Trial::new(case, reference.program).run(rig.station(Seat::Reference)?)?;
+        // A brute force is often both slow and large.
+        if matches!(outcome.verdict, Verdict::Accepted | Verdict::TimeLimit | Verdict::MemoryLimit)
+        {
+            return Ok(());
+        }
+        let message = format!("{}: {}", outcome.verdict.in_words(), outcome.message);
+        let fault = Diagnostic::new(message, "mend the reference, or the generator");
+        Err(fault.in_file(reference.origin).into())
+    }
+}
+
+/// Says whose fault it is, before how the program failed.
+fn blame(error: Error, culprit: &str, input: Option<&Content>) -> Error {
+    let Error::Input(faults) = error else { return error };
+    let blamed = |fault: Diagnostic| {
+        let log = format!("{}\n{}", fault.message, fault.log);
+        let fault = Diagnostic { message: culprit.into(), log, ..fault };
+        input.into_iter().fold(fault, with_input)
+    };
+    Error::Input(faults.into_iter().map(blamed).collect())
+}
+
+fn with_input(fault: Diagnostic, input: &Content) -> Diagnostic {
+    let shown = excerpt(input).unwrap_or_default().replace('\n', "\n  ");
+    let log = format!("{}\nInput:\n  {shown}", fault.log.trim_end());
+    fault.with_log(log)
+}
+
+/// Keeps what is written, until that is too much.
+struct Buffer(Option<Vec<u8>>);
+
+impl Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.take_if(|kept| (kept.len() + bytes.len()) as u64 > caps::STRESS_DATA_BYTES);
+        self.0.iter_mut().for_each(|kept| kept.extend(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn gather(origin: &Path, make: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Arc<[u8]>> {
+    let mut buffer = Buffer(Some(Vec::new()));
+    make(&mut buffer)?;
+    let too_much = || {
+        let message = format!("it printed more than {}", text::size(caps::STRESS_DATA_BYTES));
+        Diagnostic::new(message, "search among smaller inputs").in_file(origin)
+    };
+    Ok(buffer.0.ok_or_else(too_much)?.into())
+}

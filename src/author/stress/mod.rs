@@ -1,0 +1,84 @@
+//! Searches for an input on which a submission fails, and makes it small.
+
+mod examiner;
+mod rig;
+mod saving;
+mod search;
+pub mod shrink;
+mod supply;
+
+pub use examiner::{Examiner, Failure};
+pub use saving::Target;
+pub use search::{Search, Searched};
+pub use supply::{Rota, Source, sources};
+
+use crate::files::caps;
+use crate::report::Verdict;
+use examiner::Margin;
+use rig::Rig;
+use shrink::Guard;
+use std::time::{Duration, Instant};
+
+const MAX_ATTEMPTS: usize = 5000;
+/// Each of these takes longer than the time limit.
+const MAX_TIMEOUTS: usize = 12;
+const MAX_TIME: Duration = Duration::from_secs(30);
+/// How many more of the generator's inputs the shrinker learns from.
+const SAMPLES: u64 = 12;
+
+pub struct Shrunk {
+    pub failure: Failure,
+    pub original_bytes: usize,
+    pub attempts: usize,
+    pub is_cut_short: bool,
+    pub guard: Guard,
+}
+
+impl Examiner<'_> {
+    pub fn fails_on(&self, source: &Source, input: Vec<u8>) -> bool {
+        let mut rig = Rig::new(&self.materials.engine.pool);
+        matches!(self.examine((source, 0), input.into(), Margin::None, &mut rig), Ok(Some(_)))
+    }
+
+    /// One attempt at a time, so that the result does not depend on the number of workers.
+    pub fn shrink(&self, source: &Source, seed: u64, found: Failure) -> Shrunk {
+        let (mut rig, start) = (Rig::new(&self.materials.engine.pool), Instant::now());
+        let is_validated = !self.materials.problem.validators.is_empty();
+        let (original, verdict) = (found.input.clone(), found.outcome.verdict);
+        let mut shrunk = Shrunk {
+            failure: found,
+            original_bytes: original.len(),
+            attempts: 0,
+            is_cut_short: original.len() > caps::SHRUNK_BYTES,
+            guard: if is_validated { Guard::Validator } else { Guard::Samples },
+        };
+        if shrunk.is_cut_short {
+            return shrunk;
+        }
+        let mut others = Vec::<Vec<u8>>::new();
+        for other in seed + 1..=seed + SAMPLES {
+            let bytes: usize = others.iter().map(Vec::len).sum();
+            if bytes < caps::SHRUNK_BYTES / 2 && start.elapsed() < MAX_TIME / 4 {
+                others.extend(self.generate(source, other, &mut rig).map(|input| input.to_vec()));
+            }
+        }
+        let margin = if verdict == Verdict::TimeLimit { Margin::Half } else { Margin::None };
+        let mut timeouts = 0;
+        shrink::shrink(&original, &others, shrunk.guard, &mut |attempt| {
+            shrunk.is_cut_short = shrunk.attempts >= MAX_ATTEMPTS
+                || timeouts >= MAX_TIMEOUTS
+                || start.elapsed() > MAX_TIME;
+            (!shrunk.is_cut_short).then(|| {
+                shrunk.attempts += 1;
+                let failure = self.examine((source, seed), attempt.into(), margin, &mut rig);
+                let Ok(Some(failure)) = failure else { return false };
+                let outcome = &failure.outcome;
+                let is_slow = outcome.cpu.max(outcome.wall) > Duration::from_millis(50);
+                timeouts += usize::from(outcome.verdict == Verdict::TimeLimit && is_slow);
+                let is_alike = outcome.verdict == verdict && !outcome.is_close_call;
+                is_alike.then(|| shrunk.failure = failure).is_some()
+            })
+        });
+        shrunk
+    }
+}

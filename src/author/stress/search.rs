@@ -1,0 +1,89 @@
+//! Tries seeds in parallel. Whatever the number of workers, the lowest that fails is the result.
+
+use super::examiner::{Examiner, Failure, Margin};
+use super::rig::Rig;
+use super::supply::Rota;
+use crate::diagnostic::Result;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+pub struct Search {
+    pub seeds: Range<u64>,
+    pub time: Duration,
+}
+
+pub struct Searched {
+    pub cases: u64,
+    pub time: Duration,
+    /// Several cases all had the same input.
+    pub is_monotonous: bool,
+    pub found: Option<(u64, Failure)>,
+}
+
+impl Search {
+    pub fn run(
+        &self,
+        examiner: &Examiner,
+        rota: &Rota,
+        show: &(dyn Fn(u64) + Sync),
+    ) -> Result<Searched> {
+        let (engine, start) = (examiner.materials.engine, Instant::now());
+        let (first_input, different) = (OnceLock::new(), OnceLock::new());
+        let try_seed = |seed, rig: &mut Rig| {
+            let source = rota.source(seed);
+            let input = examiner.generate(source, seed, rig)?;
+            if *first_input.get_or_init(|| input.clone()) != input {
+                different.get_or_init(|| ());
+            }
+            show(seed - self.seeds.start + 1);
+            examiner.examine((source, seed), input, Margin::None, rig)
+        };
+        let mut next = self.seeds.start;
+        let found = loop {
+            let (end, stop) = self.first_stop(examiner, next, start, &try_seed);
+            next = end;
+            let Some((seed, failure)) = stop else { break None };
+            let mut failure = Some(failure?);
+            // It may have run out of time only because it shared the machine.
+            if engine.jobs() > 1 && failure.as_ref().is_some_and(|it| it.outcome.is_close_call) {
+                failure = try_seed(seed, &mut Rig::new(&engine.pool))?;
+            }
+            if let Some(failure) = failure {
+                break Some((seed, failure));
+            }
+        };
+        let cases = next - self.seeds.start;
+        let is_monotonous = cases > 1 && different.get().is_none();
+        Ok(Searched { cases, time: start.elapsed(), is_monotonous, found })
+    }
+
+    /// The first seed that is still to be tried, and the one before it if that did not pass.
+    fn first_stop(
+        &self,
+        examiner: &Examiner,
+        first: u64,
+        start: Instant,
+        try_seed: &(dyn Fn(u64, &mut Rig) -> Result<Option<Failure>> + Sync),
+    ) -> (u64, Option<(u64, Result<Failure>)>) {
+        let (next, end) = (AtomicU64::new(first), AtomicU64::new(self.seeds.end));
+        let (engine, stops) = (examiner.materials.engine, Mutex::new(BTreeMap::new()));
+        let take = |seed| {
+            let has_time = seed == self.seeds.start || start.elapsed() < self.time;
+            (seed < end.load(SeqCst) && has_time).then_some(seed + 1)
+        };
+        engine.in_parallel(usize::try_from(self.seeds.end - first).unwrap_or(usize::MAX), || {
+            let mut rig = Rig::new(&engine.pool);
+            while let Ok(seed) = next.fetch_update(SeqCst, SeqCst, take) {
+                if let Some(stop) = try_seed(seed, &mut rig).transpose() {
+                    end.fetch_min(seed, SeqCst);
+                    stops.lock().unwrap_or_else(PoisonError::into_inner).insert(seed, stop);
+                }
+            }
+        });
+        let stop = stops.into_inner().unwrap_or_else(PoisonError::into_inner).pop_first();
+        (stop.as_ref().map_or(next.into_inner(), |(seed, _)| seed + 1), stop)
+    }
+}

@@ -1,0 +1,169 @@
+//! Takes items out of an input's tree, and mends the counts and labels that depend on them.
+
+use super::layout::Form;
+use super::shape::{Axis, Extent, Node, Number, Role, Sequence};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// What becomes of the numbers that seem to depend on the axis.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dependents {
+    /// They name the same things as before, so no thing that is named may go.
+    Follow,
+    /// One whose thing is gone names a neighbour.
+    Slide,
+    Stay,
+}
+
+struct Cut {
+    axis: Axis,
+    dependents: Dependents,
+    /// The items that go from a sequence that is one shorter than its count.
+    links: Range<usize>,
+    is_gone: Vec<bool>,
+    /// Each thing's new position.
+    moved: Vec<Option<usize>>,
+}
+
+/// The tree without those of the axis's `size` items. Nothing if that would break it.
+pub fn without<'a>(
+    tree: &Node<'a>,
+    (axis, size): (Axis, usize),
+    items: Range<usize>,
+    dependents: Dependents,
+) -> Option<Node<'a>> {
+    let shift = usize::from(items.end == size);
+    let links = items.start.checked_sub(shift)?..items.end - shift;
+    let edges = edges(tree, axis).filter(|_| dependents != Dependents::Stay);
+    let heirs = match edges {
+        Some(edges) => contracted(size, edges.get(links.clone())?)?.into_iter().map(Some).collect(),
+        None => {
+            let neighbour = items.start.checked_sub(1).unwrap_or(items.end);
+            let heir = Some(neighbour).filter(|_| dependents == Dependents::Slide);
+            Vec::from_iter((0..size).map(|it| if items.contains(&it) { heir } else { Some(it) }))
+        }
+    };
+    let is_gone: Vec<_> = (0..size).map(|thing| heirs[thing] != Some(thing)).collect();
+    let kept: Vec<_> = (0..size).filter(|thing| !is_gone[*thing]).collect();
+    let moved = heirs.iter().map(|heir| kept.binary_search(heir.as_ref()?).ok()).collect();
+    Cut { axis, dependents, links, is_gone, moved }.of(tree)
+}
+
+/// The edges of a tree graph on the axis's things, if the input has one.
+fn edges(tree: &Node, axis: Axis) -> Option<Vec<(usize, usize)>> {
+    let ends = |row: &Node| match row.numbers()[..] {
+        [a, b, ..] if a.role == Role::Label(axis) && b.role == a.role => {
+            Some(((a.value - a.goal) as usize, (b.value - b.goal) as usize))
+        }
+        _ => None,
+    };
+    let mut found = None;
+    tree.visit(&mut |node| {
+        if let Node::Sequence(rows) = node
+            && rows.extent == Some(Extent::Counted(axis, Form::OneLess))
+            && found.is_none()
+        {
+            found = rows.items.iter().map(ends).collect();
+        }
+    });
+    found
+}
+
+/// The vertex that each becomes when those edges' ends are merged, which leaves a tree a tree.
+fn contracted(size: usize, edges: &[(usize, usize)]) -> Option<Vec<usize>> {
+    fn root(parents: &mut [usize], mut vertex: usize) -> Option<usize> {
+        while *parents.get(vertex)? != vertex {
+            parents[vertex] = parents[parents[vertex]];
+            vertex = parents[vertex];
+        }
+        Some(vertex)
+    }
+    let mut parents: Vec<_> = (0..size).collect();
+    for (a, b) in edges {
+        let (a, b) = (root(&mut parents, *a)?, root(&mut parents, *b)?);
+        if a == b {
+            return None;
+        }
+        parents[a.max(b)] = a.min(b);
+    }
+    (0..size).map(|vertex| root(&mut parents, vertex)).collect()
+}
+
+impl Cut {
+    fn of<'a>(&self, node: &Node<'a>) -> Option<Node<'a>> {
+        match node {
+            Node::Text(_) => Some(node.clone()),
+            Node::Number(number) => {
+                Some(Node::Number(Number { value: self.value(number)?, ..*number }))
+            }
+            Node::Sequence(sequence) => self.sequence(sequence),
+        }
+    }
+
+    fn value(&self, &Number { value, goal, role }: &Number) -> Option<i64> {
+        let before = self.is_gone.len() as i64;
+        let after = before - self.links.len() as i64;
+        Some(match role {
+            Role::Count(axis) if axis == self.axis => after,
+            _ if self.dependents == Dependents::Stay => value,
+            // One that was below the count may be an index from zero.
+            Role::AtMost(axis) if axis == self.axis => {
+                value.min(after - i64::from(goal == 0 && value < before && after > 1))
+            }
+            Role::Label(axis) if axis == self.axis => {
+                goal + (*self.moved.get((value - goal) as usize)?)? as i64
+            }
+            _ => value,
+        })
+    }
+
+    fn sequence<'a>(&self, sequence: &Sequence<'a>) -> Option<Node<'a>> {
+        let form = match sequence.extent {
+            Some(Extent::Counted(axis, form)) if axis == self.axis => Some(form),
+            Some(Extent::Free(axis, _)) if axis == self.axis => Some(Form::Same),
+            _ => None,
+        };
+        let is_gone = |index: usize| match form {
+            None => false,
+            Some(Form::Same | Form::OneMore) => self.is_gone.get(index) == Some(&true),
+            Some(Form::Twice) => self.is_gone.get(index / 2) == Some(&true),
+            Some(Form::OneLess) => self.links.contains(&index),
+        };
+        let is_ranked =
+            form.is_some() && sequence.order.is_permutation && self.dependents != Dependents::Stay;
+        let kept = sequence.items.iter().enumerate().filter(|(index, _)| !is_gone(*index));
+        let items =
+            kept.map(|(_, item)| if is_ranked { Some(item.clone()) } else { self.of(item) });
+        let mut cut = Node::from(Sequence { items: items.collect::<Option<_>>()?, ..*sequence });
+        if is_ranked {
+            let values = sequence.items.iter().flat_map(Node::numbers).map(|number| number.value);
+            let first = values.min().unwrap_or(1);
+            rank(&mut cut, |_| Some(first));
+        }
+        Some(cut)
+    }
+}
+
+/// Numbers anew, without gaps, those that `first` gives a first number for. Says how many differ.
+fn rank(tree: &mut Node, first: impl Fn(&Number) -> Option<i64>) -> usize {
+    let offset = |number: &Number| Some(number.value - first(number)?);
+    let used = Vec::from_iter(tree.numbers().iter().filter_map(offset).collect::<BTreeSet<_>>());
+    tree.change_numbers(&mut |number| {
+        if let Some((first, offset)) = first(number).zip(offset(number)) {
+            number.value = first + used.partition_point(|other| *other < offset) as i64;
+        }
+    });
+    used.len()
+}
+
+/// The tree without the things of a range that no label names, such as vertices with no edge.
+pub fn without_unnamed<'a>(tree: &Node<'a>, axis: Axis) -> Node<'a> {
+    let mut tree = tree.clone();
+    let named = rank(&mut tree, |number| (number.role == Role::Label(axis)).then_some(number.goal));
+    tree.change_numbers(&mut |number| {
+        if number.role == Role::Range(axis) {
+            number.value = number.value.min(named.max(1) as i64);
+        }
+    });
+    tree
+}

@@ -1,0 +1,198 @@
+//! What holds in every input that was seen, and what that says of the part each number plays.
+
+use super::layout::{self, Cursor, Event, Form, Length, Line, Step, Tail, integer};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A step, and a value's place in its line. A whole list is one column, after the single values.
+pub type ColumnId = (usize, usize);
+
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub least: i64,
+    pub most: i64,
+}
+
+impl Span {
+    const EMPTY: Self = Self { least: i64::MAX, most: i64::MIN };
+
+    fn add(&mut self, value: i64) {
+        *self = Self { least: self.least.min(value), most: self.most.max(value) };
+    }
+
+    pub fn varies(self) -> bool {
+        self.least < self.most
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub values: Span,
+    pub word_lengths: Span,
+    /// A bit for each slot that none of its values exceeds.
+    within: u64,
+}
+
+const UNSEEN: Column = Column { values: Span::EMPTY, word_lengths: Span::EMPTY, within: !0 };
+
+/// What is true of a line's list, or of its values if it has no list.
+#[derive(Clone, Copy, Default)]
+pub struct Order {
+    pub rises: bool,
+    pub differs: bool,
+    pub is_permutation: bool,
+}
+
+impl Order {
+    pub fn of(values: &[i64]) -> Self {
+        let distinct: BTreeSet<_> = values.iter().collect();
+        let differs = distinct.len() == values.len();
+        let has_no_gap = distinct.first().zip(distinct.last()).is_none_or(|(least, most)| {
+            (0..=1).contains(*least) && (*most - *least) as usize == values.len() - 1
+        });
+        Self { rises: values.is_sorted(), differs, is_permutation: differs && has_no_gap }
+    }
+}
+
+pub struct StepFacts {
+    pub order: Order,
+    /// Of its words, or of its rounds.
+    pub sizes: Span,
+    /// The column that each slot in scope was read from.
+    pub scope: Vec<ColumnId>,
+    /// The repetitions around it.
+    pub around: Vec<Option<Length>>,
+}
+
+/// How a column's values depend on the count in a slot.
+pub enum Tie {
+    /// They are among the things that it counts, as the ends of an edge are.
+    Label(usize),
+    AtMost(usize),
+}
+
+pub struct Evidence<'a> {
+    pub steps: &'a [Step],
+    pub facts: Vec<StepFacts>,
+    /// The columns that count something.
+    pub counts: BTreeSet<ColumnId>,
+    columns: BTreeMap<ColumnId, Column>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn gather(steps: &'a [Step], samples: &[Vec<Line>]) -> Self {
+        let mut evidence = Self::before_any(steps);
+        for lines in samples {
+            let mut rounds = Vec::new();
+            layout::read(steps, lines, &mut |event, at| match event {
+                Event::Line => evidence.add(&lines[at.line], at),
+                Event::Open => rounds.push((at.step, 0)),
+                Event::Round => rounds.last_mut().into_iter().for_each(|(_, count)| *count += 1),
+                Event::Close => {
+                    rounds.pop().inspect(|(step, count)| evidence.facts[*step].sizes.add(*count));
+                }
+            });
+        }
+        evidence
+    }
+
+    fn before_any(steps: &'a [Step]) -> Self {
+        let (mut facts, mut counts) = (Vec::new(), BTreeSet::new());
+        let (mut scope, mut open) = (Vec::new(), Vec::new());
+        for (index, step) in steps.iter().enumerate() {
+            match *step {
+                Step::Line(scalars, _) => scope.extend((0..scalars).map(|column| (index, column))),
+                Step::Open(length) => open.push((length, scope.len())),
+                Step::Close => scope.truncate(open.pop().map_or(0, |(_, slots)| slots)),
+            }
+            counts.extend(step.length().map(|length| scope[length.slot]));
+            facts.push(StepFacts {
+                order: Order { rises: true, differs: true, is_permutation: true },
+                sizes: Span::EMPTY,
+                scope: scope.clone(),
+                around: open.iter().map(|(length, _)| *length).collect(),
+            });
+        }
+        Self { steps, facts, counts, columns: BTreeMap::new() }
+    }
+
+    fn add(&mut self, line: &Line, at: &Cursor) {
+        let Step::Line(scalars, tail) = self.steps[at.step] else { return };
+        let mut listed = Vec::new();
+        for (position, word) in line.words.iter().enumerate() {
+            let column = self.columns.entry((at.step, position.min(scalars))).or_insert(UNSEEN);
+            column.word_lengths.add(word.len() as i64);
+            let value = integer(word);
+            value.inspect(|value| column.values.add(*value));
+            for (bit, slot) in at.slots.iter().enumerate() {
+                if !value.zip(slot.value).is_some_and(|(value, most)| (0..=most).contains(&value)) {
+                    column.within &= !(1 << bit);
+                }
+            }
+            listed.extend(value.filter(|_| position >= scalars || tail == Tail::Nothing));
+        }
+        let (facts, found) = (&mut self.facts[at.step], Order::of(&listed));
+        facts.sizes.add(line.words.len() as i64);
+        facts.order.rises &= found.rises;
+        facts.order.differs &= found.differs;
+        facts.order.is_permutation &= found.is_permutation && matches!(tail, Tail::List(_));
+    }
+
+    pub fn column(&self, id: ColumnId) -> Column {
+        self.columns.get(&id).copied().unwrap_or(UNSEEN)
+    }
+
+    /// Whether a number before that step may count it in a way that was not understood.
+    pub fn has_idle_number(&self, step: usize) -> bool {
+        let is_idle = |id: &ColumnId| !self.counts.contains(id) && self.column(*id).values.most > 0;
+        self.facts[step].scope.iter().any(is_idle)
+    }
+
+    pub fn tie(&self, id @ (step, position): ColumnId) -> Option<Tie> {
+        let Step::Line(scalars, _) = self.steps[step] else { return None };
+        let (column, facts) = (self.column(id), &self.facts[step]);
+        let is_listed = position == scalars;
+        let own_list = self.steps[step].length().filter(|_| is_listed);
+        let own_length = |slot| {
+            facts.around.iter().chain([&own_list]).flatten().find(|it| it.slot == slot).copied()
+        };
+        let values = |slot: usize| self.column(facts.scope[slot]).values;
+        let is_count = |slot: usize| self.counts.contains(&facts.scope[slot]);
+        let follows = |slot: usize| column.values.most > values(slot).least;
+        let mut bounds: Vec<_> = (0..facts.scope.len())
+            .filter(|slot| column.within >> slot & 1 == 1 && facts.scope[*slot] != id)
+            .collect();
+        bounds.sort_by_key(|slot| values(*slot).most);
+
+        let is_row = step > 0
+            && matches!(self.steps[step - 1..], [Step::Open(_), _, Step::Close, ..])
+            && !is_listed;
+        let is_label = |slot: &&usize| match own_length(**slot) {
+            _ if facts.scope[**slot].0 == step => false,
+            Some(length) => is_row && position < 2 && scalars > 1 && length.form == Form::OneLess,
+            None if is_row && scalars > 1 => {
+                let is_end = |position| self.column((step, position)).within >> **slot & 1 == 1;
+                is_count(**slot) || (position < 2 && is_end(0) && is_end(1))
+            }
+            None => {
+                (is_row || is_listed)
+                    && is_count(**slot)
+                    && (follows(**slot) || self.counts_larger_values(facts.scope[**slot]))
+            }
+        };
+        let is_limit = |slot: &&usize| {
+            let is_alone = !is_listed && !is_row && own_length(**slot).is_none();
+            is_count(**slot) && (is_alone || follows(**slot))
+        };
+        let label = bounds.iter().find(is_label).map(|slot| Tie::Label(*slot));
+        label.or_else(|| bounds.iter().find(is_limit).map(|slot| Tie::AtMost(*slot)))
+    }
+
+    /// If so, the values of another list are hardly below that count by chance.
+    fn counts_larger_values(&self, count: ColumnId) -> bool {
+        self.steps.iter().enumerate().any(|(index, step)| {
+            matches!(step, Step::Line(scalars, Tail::List(length))
+                if self.facts[index].scope[length.slot] == count
+                    && self.column((index, *scalars)).values.most > self.column(count).values.most)
+        })
+    }
+}

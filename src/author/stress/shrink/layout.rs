@@ -1,0 +1,223 @@
+//! How an input is laid out: which numbers count what. A layout is a small program that reads it.
+
+/// A line of more single values than this is taken for a list.
+pub const MAX_SCALARS: usize = 32;
+
+pub struct Line<'a> {
+    /// Without the white space at its end.
+    pub text: &'a [u8],
+    pub end: &'a [u8],
+    pub words: Vec<&'a [u8]>,
+}
+
+pub fn lines(input: &[u8]) -> Vec<Line<'_>> {
+    let mut lines: Vec<_> = input.split_inclusive(|byte| *byte == b'\n').map(Line::new).collect();
+    while lines.pop_if(|line| line.text.is_empty()).is_some() {}
+    lines
+}
+
+impl<'a> Line<'a> {
+    fn new(whole: &'a [u8]) -> Self {
+        let text = whole.trim_ascii_end();
+        let mut words: Vec<_> =
+            text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
+        // Outside a line of numbers, odd spacing may well be part of the data.
+        if words.join(&b' ') != text && !words.iter().all(|word| integer(word).is_some()) {
+            words = vec![text];
+        }
+        Self { text, end: &whole[text.len()..], words }
+    }
+
+    /// The one string that follows that many values.
+    pub fn string_after(&self, scalars: usize) -> Option<&'a [u8]> {
+        let string = match self.words.get(scalars..)? {
+            _ if scalars == 0 => self.text,
+            [word] => word,
+            _ => return None,
+        };
+        string.is_ascii().then_some(string)
+    }
+}
+
+/// Only one that would be printed in the same way: `007` is a string.
+pub fn integer(word: &[u8]) -> Option<i64> {
+    let is_usual = !matches!(word, [b'+', ..] | [b'-', b'0', ..] | [b'0', _, ..]);
+    str::from_utf8(word).ok()?.parse().ok().filter(|_| is_usual)
+}
+
+/// How many items a count stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Same,
+    OneLess,
+    OneMore,
+    Twice,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Length {
+    /// The count, among the single values that are in scope.
+    pub slot: usize,
+    pub form: Form,
+}
+
+impl Length {
+    pub fn among(self, slots: &[Slot]) -> Option<usize> {
+        let count = usize::try_from(slots.get(self.slot)?.value?).ok()?;
+        match self.form {
+            Form::Same => Some(count),
+            Form::OneLess => count.checked_sub(1),
+            Form::OneMore => count.checked_add(1),
+            Form::Twice => count.checked_mul(2),
+        }
+    }
+}
+
+/// What follows a line's single values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tail {
+    Nothing,
+    List(Length),
+    String(Length),
+    Uncounted,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Step {
+    Line(usize, Tail),
+    /// Repeats the steps up to its `Close`: that many times, or else to the end of the input.
+    Open(Option<Length>),
+    Close,
+}
+
+impl Step {
+    pub fn length(self) -> Option<Length> {
+        match self {
+            Self::Line(_, Tail::List(length) | Tail::String(length)) => Some(length),
+            Self::Open(length) => length,
+            _ => None,
+        }
+    }
+}
+
+/// A line's number, and a word's in it.
+pub type Place = (usize, usize);
+
+/// A single value that has been read.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub value: Option<i64>,
+    pub place: Place,
+}
+
+pub enum Event {
+    Line,
+    Open,
+    /// One round of a repetition is over.
+    Round,
+    Close,
+}
+
+/// Where the reading stands.
+#[derive(Clone, Default)]
+pub struct Cursor {
+    pub step: usize,
+    pub line: usize,
+    pub slots: Vec<Slot>,
+}
+
+pub enum Reach {
+    Mismatch,
+    /// The steps end within a repetition that this input has no round of.
+    Unknown,
+    End(Cursor),
+}
+
+struct Repetition {
+    start: Cursor,
+    rounds_left: Option<usize>,
+}
+
+pub fn read(steps: &[Step], lines: &[Line], visit: &mut dyn FnMut(Event, &Cursor)) -> Reach {
+    let (mut at, mut open) = (Cursor::default(), Vec::<Repetition>::new());
+    while let Some(step) = steps.get(at.step) {
+        match *step {
+            Step::Line(scalars, tail) => {
+                if read_line(scalars, tail, lines, &mut at, visit).is_none() {
+                    return Reach::Mismatch;
+                }
+            }
+            Step::Open(length) => {
+                let (rounds, room) = (length.map(|it| it.among(&at.slots)), lines.len() - at.line);
+                if rounds.is_some_and(|rounds| rounds.is_none_or(|rounds| rounds > room)) {
+                    return Reach::Mismatch;
+                }
+                if rounds.flatten().unwrap_or(room) > 0 {
+                    visit(Event::Open, &at);
+                    open.push(Repetition { start: at.clone(), rounds_left: rounds.flatten() });
+                } else {
+                    let Some(close) = close_of(steps, at.step) else { return Reach::Unknown };
+                    at.step = close;
+                }
+            }
+            Step::Close => {
+                let Some(current) = open.last_mut().filter(|it| it.start.line < at.line) else {
+                    return Reach::Mismatch;
+                };
+                visit(Event::Round, &at);
+                at.slots.truncate(current.start.slots.len());
+                current.start.line = at.line;
+                current.rounds_left = current.rounds_left.map(|rounds| rounds - 1);
+                if current.rounds_left.unwrap_or(lines.len() - at.line) > 0 {
+                    at.step = current.start.step;
+                } else {
+                    visit(Event::Close, &at);
+                    open.pop();
+                }
+            }
+        }
+        at.step += 1;
+    }
+    Reach::End(at)
+}
+
+fn read_line(
+    scalars: usize,
+    tail: Tail,
+    lines: &[Line],
+    at: &mut Cursor,
+    visit: &mut dyn FnMut(Event, &Cursor),
+) -> Option<()> {
+    let line = lines.get(at.line);
+    // The line of an empty list is often left out.
+    let is_empty = Step::Line(scalars, tail).length().and_then(|it| it.among(&at.slots)) == Some(0);
+    if scalars == 0 && is_empty && line.is_none_or(|line| !line.words.is_empty()) {
+        return Some(());
+    }
+    let line = line?;
+    let (values, rest) = line.words.split_at_checked(scalars)?;
+    for (column, word) in values.iter().enumerate() {
+        at.slots.push(Slot { value: integer(word), place: (at.line, column) });
+    }
+    let fits = match tail {
+        Tail::Nothing => rest.is_empty(),
+        Tail::List(length) => length.among(&at.slots)? == rest.len(),
+        Tail::String(length) => length.among(&at.slots)? == line.string_after(scalars)?.len(),
+        Tail::Uncounted => true,
+    };
+    fits.then(|| visit(Event::Line, at))?;
+    at.line += 1;
+    Some(())
+}
+
+fn close_of(steps: &[Step], open: usize) -> Option<usize> {
+    let mut depth = 0;
+    (open..steps.len()).find(|step| {
+        match steps[*step] {
+            Step::Open(_) => depth += 1,
+            Step::Close => depth -= 1,
+            Step::Line(..) => {}
+        }
+        depth == 0
+    })
+}

@@ -1,0 +1,137 @@
+//! Makes a failing input smaller, and keeps its counts true. It runs nothing itself.
+
+mod cut;
+mod evidence;
+mod inference;
+mod layout;
+#[cfg(test)]
+mod properties;
+mod reading;
+mod shape;
+
+use cut::Dependents;
+use evidence::Evidence;
+use shape::{Axis, Node, Role};
+use std::collections::HashSet;
+
+/// What keeps an attempt from being no input of the problem at all.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guard {
+    Validator,
+    /// Only what the generator's inputs have in common.
+    Samples,
+}
+
+/// Whether an input still fails. Nothing once no more may be tried.
+pub type Oracle<'o> = &'o mut dyn FnMut(&[u8]) -> Option<bool>;
+
+/// Asks about ever smaller inputs: the last that fails is the result. `others` come from the same
+/// generator, and show which numbers are counts and what values occur.
+pub fn shrink(input: &[u8], others: &[Vec<u8>], guard: Guard, fails: Oracle) {
+    let samples = [input].into_iter().chain(others.iter().map(Vec::as_slice));
+    let samples: Vec<_> = samples.map(layout::lines).collect();
+    let steps = inference::layout_of(&samples);
+    let tree = reading::tree_of(&samples[0], &Evidence::gather(&steps, &samples), guard);
+    let tried = HashSet::from([blake3::hash(input), blake3::hash(&tree.render())]);
+    let mut shrinker = Shrinker { tree, guard, fails, tried, steps: 0 };
+    while shrinker.round() == Some(true) {}
+}
+
+struct Shrinker<'a, 'o> {
+    tree: Node<'a>,
+    guard: Guard,
+    fails: Oracle<'o>,
+    tried: HashSet<blake3::Hash>,
+    steps: usize,
+}
+
+/// Each method gives nothing once the oracle has had enough.
+impl<'a> Shrinker<'a, '_> {
+    /// Says whether it got anywhere.
+    fn round(&mut self) -> Option<bool> {
+        let (before, mut first) = (self.steps, (0, 0));
+        while let Some((axis @ (line, word), size, least)) = self.tree.axis_from(first) {
+            self.shorten(axis, size, least)?;
+            first = (line, word + 1);
+        }
+        for number in self.tree.numbers() {
+            if let Role::Range(axis) = number.role {
+                self.attempt(cut::without_unnamed(&self.tree, axis))?;
+            }
+        }
+        // Each number takes many attempts, so that waits until no more of them can go.
+        if self.steps == before {
+            (0..self.tree.numbers().len()).try_for_each(|index| self.lower(index))?;
+        }
+        Some(self.steps > before)
+    }
+
+    /// Takes out halves, then quarters, and so on.
+    fn shorten(&mut self, axis: Axis, mut size: usize, least: usize) -> Option<()> {
+        let mut chunk = size;
+        while size > least && chunk > 1 {
+            chunk = chunk.min(size).div_ceil(2);
+            let mut end = size;
+            while end > 0 && size > least {
+                let start = end.saturating_sub(chunk.min(size - least));
+                if self.remove(axis, size, start..end)? {
+                    size -= end - start;
+                }
+                end = start;
+            }
+        }
+        Some(())
+    }
+
+    fn remove(&mut self, axis: Axis, size: usize, items: std::ops::Range<usize>) -> Option<bool> {
+        let ways = match self.guard {
+            Guard::Validator => &[Dependents::Stay, Dependents::Follow, Dependents::Slide][..],
+            Guard::Samples => &[Dependents::Follow],
+        };
+        for way in ways {
+            let smaller = cut::without(&self.tree, (axis, size), items.clone(), *way);
+            if smaller.map_or(Some(false), |smaller| self.attempt(smaller))? {
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    /// Tries the two simplest values, and then bisects.
+    fn lower(&mut self, index: usize) -> Option<()> {
+        let number = self.tree.numbers()[index];
+        let is_free = match number.role {
+            Role::Count(_) => false,
+            Role::Range(_) | Role::Label(_) => self.guard == Guard::Validator,
+            Role::Value | Role::AtMost(_) => true,
+        };
+        // A cut may have taken it past its goal already.
+        if !is_free || number.value.unsigned_abs() <= number.goal.unsigned_abs() {
+            return Some(());
+        }
+        let (mut low, mut high) = (0, number.value.abs_diff(number.goal));
+        while low < high {
+            let distance = if low < 2 { low } else { low.midpoint(high) };
+            let (mut lowered, mut position) = (self.tree.clone(), 0..);
+            lowered.change_numbers(&mut |other| {
+                if position.next() == Some(index) {
+                    other.value = number.goal + number.value.signum() * distance as i64;
+                }
+            });
+            (low, high) =
+                if self.attempt(lowered)? { (low, distance) } else { (distance + 1, high) };
+        }
+        Some(())
+    }
+
+    fn attempt(&mut self, tree: Node<'a>) -> Option<bool> {
+        let text = tree.render();
+        let is_worth_trying = (self.guard == Guard::Validator || tree.keeps_order())
+            && self.tried.insert(blake3::hash(&text));
+        let fails = is_worth_trying && (self.fails)(&text)?;
+        if fails {
+            (self.tree, self.steps) = (tree, self.steps + 1);
+        }
+        Some(fails)
+    }
+}

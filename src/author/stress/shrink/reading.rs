@@ -1,0 +1,187 @@
+//! Builds an input's tree, and decides what in it may change.
+
+use super::Guard;
+use super::evidence::{ColumnId, Evidence, Order, Tie};
+use super::layout::{self, Cursor, Event, Length, Line, Step, Tail, integer};
+use super::shape::{Extent, Node, Number, Role, Sequence};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A longer word is data, and no keyword.
+const LONGEST_KEYWORD: i64 = 12;
+/// A line of more single values than this may be a list whose length never varied.
+const MOST_SURE_SCALARS: usize = 4;
+/// Axes without a count come after every word of their first line.
+const OF_LINES: usize = usize::MAX - 2;
+const OF_WORDS: usize = usize::MAX - 1;
+
+struct Reader<'e> {
+    evidence: &'e Evidence<'e>,
+    is_validated: bool,
+    ties: BTreeMap<ColumnId, Tie>,
+    /// The columns that say how many things labels name.
+    ranges: BTreeSet<ColumnId>,
+}
+
+pub fn tree_of<'a>(lines: &[Line<'a>], evidence: &Evidence, guard: Guard) -> Node<'a> {
+    let reader = Reader::new(evidence, guard);
+    // Each repetition that is open, and its current round above it.
+    let mut stack = vec![Sequence::default()];
+    let finish = |stack: &mut Vec<Sequence<'a>>| {
+        let done = stack.pop().map(Node::from);
+        stack.last_mut().into_iter().zip(done).for_each(|(outer, done)| outer.items.push(done));
+    };
+    layout::read(evidence.steps, lines, &mut |event, at| match event {
+        Event::Line => {
+            stack.push(reader.line(&lines[at.line], at));
+            finish(&mut stack);
+        }
+        Event::Open => {
+            stack.push(Sequence { extent: reader.rounds(at), ..Sequence::default() });
+            stack.push(Sequence::default());
+        }
+        Event::Round => {
+            finish(&mut stack);
+            stack.push(Sequence::default());
+        }
+        Event::Close => {
+            stack.pop();
+            finish(&mut stack);
+        }
+    });
+    stack.swap_remove(0).into()
+}
+
+fn counted(length: Length, at: &Cursor) -> Option<Extent> {
+    Some(Extent::Counted(at.slots[length.slot].place, length.form))
+}
+
+fn characters(string: &[u8], extent: Option<Extent>) -> Node<'_> {
+    let items = string.chunks(1).map(Node::Text).collect();
+    Sequence { items, extent, ..Sequence::default() }.into()
+}
+
+impl<'e> Reader<'e> {
+    fn new(evidence: &'e Evidence, guard: Guard) -> Self {
+        let (mut ties, mut ranges) = (BTreeMap::new(), BTreeSet::new());
+        for (index, step) in evidence.steps.iter().enumerate() {
+            let Step::Line(scalars, _) = step else { continue };
+            for id in (0..=*scalars).map(|position| (index, position)) {
+                let tie = evidence.tie(id).filter(|_| evidence.column(id).values.most >= 0);
+                if let Some(Tie::Label(slot)) = tie {
+                    ranges.insert(evidence.facts[index].scope[slot]);
+                }
+                ties.extend(tie.map(|tie| (id, tie)));
+            }
+        }
+        Self { evidence, is_validated: guard == Guard::Validator, ties, ranges }
+    }
+
+    fn rounds(&self, at: &Cursor) -> Option<Extent> {
+        match self.evidence.steps[at.step].length() {
+            Some(length) => counted(length, at),
+            None => self.uncounted(at, OF_LINES, true),
+        }
+    }
+
+    fn uncounted(&self, at: &Cursor, what: usize, may_be_list: bool) -> Option<Extent> {
+        let is_list = may_be_list
+            && self.evidence.facts[at.step].sizes.varies()
+            && !self.evidence.has_idle_number(at.step);
+        let kept = usize::from(!self.is_validated);
+        (self.is_validated || is_list).then_some(Extent::Free((at.line, what), kept))
+    }
+
+    fn line<'a>(&self, line: &Line<'a>, at: &Cursor) -> Sequence<'a> {
+        let Step::Line(scalars, tail) = self.evidence.steps[at.step] else {
+            return Sequence::default();
+        };
+        let facts = &self.evidence.facts[at.step];
+        let words = |positions: std::ops::Range<usize>, extent, order| Sequence {
+            items: positions.map(|position| self.word(line, position, scalars, at)).collect(),
+            separator: b" ",
+            extent,
+            order,
+            ..Sequence::default()
+        };
+        let mut whole = words(0..scalars, None, Order::default());
+        let has_count = (0..scalars).any(|it| self.evidence.counts.contains(&(at.step, it)));
+        let list = |extent| words(scalars..line.words.len(), extent, facts.order).into();
+        match tail {
+            Tail::Nothing if has_count => {}
+            Tail::Nothing => {
+                whole.order = facts.order;
+                whole.extent =
+                    self.uncounted(at, OF_WORDS, false).filter(|_| scalars > MOST_SURE_SCALARS);
+            }
+            Tail::List(length) => whole.items.push(list(counted(length, at))),
+            Tail::String(length) => whole
+                .items
+                .extend(line.string_after(scalars).map(|it| characters(it, counted(length, at)))),
+            // Lines of several lengths in a block are more likely commands than lists.
+            Tail::Uncounted => {
+                whole.items.push(list(self.uncounted(at, OF_WORDS, facts.around.is_empty())))
+            }
+        }
+        Sequence { end: line.end, ..whole }
+    }
+
+    fn word<'a>(&self, line: &Line<'a>, position: usize, scalars: usize, at: &Cursor) -> Node<'a> {
+        let (word, id) = (line.words[position], (at.step, position.min(scalars)));
+        let (column, place) = (self.evidence.column(id), (at.line, position));
+        let Some(value) = integer(word) else {
+            let lengths = column.word_lengths;
+            let is_number = word.iter().all(|byte| b"0123456789.+-eE".contains(byte));
+            let is_string = lengths.varies()
+                && lengths.most > LONGEST_KEYWORD
+                && !(is_number && word.contains(&b'.'))
+                && !self.evidence.has_idle_number(at.step);
+            return match word.is_ascii() && word.len() > 1 && (self.is_validated || is_string) {
+                true => characters(word, Some(Extent::Free(place, 0))),
+                false => Node::Text(word),
+            };
+        };
+        let seen = column.values;
+        let goal = if self.is_validated { 0 } else { 0.clamp(seen.least, seen.most) };
+        let (role, goal) = match self.ties.get(&id) {
+            _ if self.evidence.counts.contains(&id) => (Role::Count(place), self.fewest(id)),
+            _ if self.ranges.contains(&id) => (Role::Range(place), goal),
+            _ if self.is_command(at) => self.in_command(value, position, at),
+            Some(Tie::Label(slot)) => (Role::Label(at.slots[*slot].place), self.first_label(at)),
+            Some(Tie::AtMost(slot)) => (Role::AtMost(at.slots[*slot].place), goal),
+            None => (Role::Value, goal),
+        };
+        Node::Number(Number { value, goal, role })
+    }
+
+    /// Many problems about one list need two items, and only a validator could say so.
+    fn fewest(&self, count: ColumnId) -> i64 {
+        let is_cautious = !self.is_validated && self.evidence.counts.len() == 1;
+        if is_cautious { self.evidence.column(count).values.least.clamp(1, 2) } else { 1 }
+    }
+
+    fn first_label(&self, at: &Cursor) -> i64 {
+        let own = self.ties.range((at.step, 0)..(at.step + 1, 0));
+        let labels = own.filter(|(_, tie)| matches!(tie, Tie::Label(_)));
+        labels.map(|(id, _)| self.evidence.column(*id).values.least).fold(1, i64::min)
+    }
+
+    fn is_command(&self, at: &Cursor) -> bool {
+        !self.is_validated
+            && self.evidence.steps[at.step] == Step::Line(0, Tail::Uncounted)
+            && !self.evidence.facts[at.step].around.is_empty()
+    }
+
+    /// Nothing is known of its numbers, so they stay, and any may point into an earlier list.
+    fn in_command(&self, value: i64, position: usize, at: &Cursor) -> (Role, i64) {
+        let facts = &self.evidence.facts[at.step];
+        let is_target = |slot: &usize| {
+            self.evidence.counts.contains(&facts.scope[*slot])
+                && !facts.around.iter().flatten().any(|length| length.slot == *slot)
+                && at.slots[*slot].value.is_some_and(|count| (1..=count).contains(&value))
+        };
+        match (0..at.slots.len()).find(is_target).filter(|_| position > 0) {
+            Some(slot) => (Role::Label(at.slots[slot].place), 1),
+            None => (Role::Value, value),
+        }
+    }
+}

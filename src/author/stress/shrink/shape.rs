@@ -1,0 +1,143 @@
+//! An input as a tree, in which every count is tied to what it counts.
+
+use super::evidence::Order;
+use super::layout::{Form, Place};
+use std::io::Write;
+
+/// Names the sequences that lose items together: by the place of their count, if they have one.
+pub type Axis = Place;
+
+#[derive(Clone)]
+pub enum Node<'a> {
+    Text(&'a [u8]),
+    Number(Number),
+    Sequence(Box<Sequence<'a>>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Number {
+    pub value: i64,
+    /// The simplest value that it may take; for a count, the least.
+    pub goal: i64,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Value,
+    Count(Axis),
+    /// How many things labels name, where nothing lists those things.
+    Range(Axis),
+    /// One of the axis's things. They are numbered from `goal`.
+    Label(Axis),
+    AtMost(Axis),
+}
+
+#[derive(Clone, Default)]
+pub struct Sequence<'a> {
+    pub items: Vec<Node<'a>>,
+    pub separator: &'a [u8],
+    pub end: &'a [u8],
+    /// Nothing if its length is fixed.
+    pub extent: Option<Extent>,
+    pub order: Order,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Counted(Axis, Form),
+    /// Any item may go, but for that many at the end, which may mark the end.
+    Free(Axis, usize),
+}
+
+impl<'a> From<Sequence<'a>> for Node<'a> {
+    fn from(sequence: Sequence<'a>) -> Self {
+        Self::Sequence(sequence.into())
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn render(&self) -> Vec<u8> {
+        let mut text = Vec::new();
+        self.write(&mut text);
+        text
+    }
+
+    fn write(&self, target: &mut Vec<u8>) {
+        match self {
+            Self::Text(text) => target.extend(*text),
+            Self::Number(number) => drop(write!(target, "{}", number.value)),
+            Self::Sequence(sequence) => {
+                for (index, item) in sequence.items.iter().enumerate() {
+                    target.extend(if index > 0 { sequence.separator } else { b"" });
+                    item.write(target);
+                }
+                target.extend(sequence.end);
+            }
+        }
+    }
+
+    /// Visits it and all beneath it, in the order of the text.
+    pub fn visit<'n>(&'n self, visit: &mut impl FnMut(&'n Self)) {
+        visit(self);
+        if let Self::Sequence(sequence) = self {
+            sequence.items.iter().for_each(|item| item.visit(visit));
+        }
+    }
+
+    pub fn numbers(&self) -> Vec<Number> {
+        let mut numbers = Vec::new();
+        self.visit(&mut |node| {
+            if let Self::Number(number) = node {
+                numbers.push(*number);
+            }
+        });
+        numbers
+    }
+
+    pub fn change_numbers(&mut self, change: &mut impl FnMut(&mut Number)) {
+        match self {
+            Self::Text(_) => {}
+            Self::Number(number) => change(number),
+            Self::Sequence(sequence) => {
+                sequence.items.iter_mut().for_each(|item| item.change_numbers(change));
+            }
+        }
+    }
+
+    /// The first axis from that one on, with how many items it has and how many it must keep.
+    pub fn axis_from(&self, first: Axis) -> Option<(Axis, usize, usize)> {
+        let mut found = None;
+        self.visit(&mut |node| {
+            let own = match node {
+                Self::Number(Number { value, goal, role: Role::Count(axis) }) => {
+                    Some((*axis, *value as usize, *goal as usize))
+                }
+                Self::Sequence(sequence) => match sequence.extent {
+                    Some(Extent::Free(axis, kept)) => {
+                        Some((axis, sequence.items.len().saturating_sub(kept), 1))
+                    }
+                    _ => None,
+                },
+                _ => None,
+            };
+            found = found.into_iter().chain(own.filter(|(axis, ..)| *axis >= first)).min();
+        });
+        found
+    }
+
+    /// Whether every line is still as sorted, and as free of repeats, as all that were seen.
+    pub fn keeps_order(&self) -> bool {
+        let mut is_kept = true;
+        self.visit(&mut |node| {
+            if let Self::Sequence(sequence) = node
+                && (sequence.order.rises || sequence.order.differs)
+            {
+                let values: Vec<_> = node.numbers().iter().map(|number| number.value).collect();
+                let (wanted, found) = (sequence.order, Order::of(&values));
+                is_kept &= found.rises >= wanted.rises && found.differs >= wanted.differs;
+            }
+        });
+        is_kept
+    }
+}

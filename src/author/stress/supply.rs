@@ -1,0 +1,126 @@
+//! Which generator each seed is given to, and with what arguments.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{self, Content};
+use crate::judge::Materials;
+use crate::language::Languages;
+use crate::package;
+use crate::problem::{Answer, Input, Problem, Test};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// How many seeds in a row go to a generator whose input has at most that many bytes.
+const TURNS: [(u64, usize); 3] = [(4 << 10, 50), (256 << 10, 5), (u64::MAX, 1)];
+
+/// One way to call a generator.
+pub struct Source {
+    pub generator: usize,
+    args: Vec<String>,
+    is_seed_first: bool,
+    /// Its inputs are run and judged as this is.
+    pub test: Test,
+    /// An input is valid if the validators take it with any of these.
+    pub validator_args: Vec<Vec<Vec<String>>>,
+}
+
+impl Source {
+    pub fn args(&self, seed: u64) -> Vec<String> {
+        let mut args = self.args.clone();
+        args.insert(if self.is_seed_first { 0 } else { args.len() }, seed.to_string());
+        args
+    }
+
+    /// No group is known to be meant, so an input may be for any of them.
+    fn new(problem: &Problem, generator: usize, args: &[String]) -> Self {
+        let (input, answer) = (Input::Given(Content::empty()), Answer::FromReference);
+        let mut seen = BTreeSet::new();
+        let each = problem.tests.iter().rev().map(|test| &test.validator_args);
+        Self {
+            generator,
+            args: args.into(),
+            is_seed_first: true,
+            test: problem.extra_test(String::new(), input, answer),
+            validator_args: each.filter(|args| seen.insert(*args)).cloned().collect(),
+        }
+    }
+
+    /// Other formats give no seed. testlib takes its own from all arguments, so one more will do.
+    fn of_test(problem: &Problem, test: &Test) -> Option<Self> {
+        let Input::Generated(generator, args) = &test.input else { return None };
+        let is_seed_first = problem.format == package::OWN_FORMAT;
+        Some(Self {
+            generator: *generator,
+            args: args[usize::from(is_seed_first)..].into(),
+            is_seed_first,
+            test: Test { output_files: Vec::new(), hint: None, ..test.clone() },
+            validator_args: vec![test.validator_args.clone()],
+        })
+    }
+}
+
+/// Adds to the problem the generators that it does not have yet.
+pub fn sources(
+    problem: &mut Problem,
+    languages: &Languages,
+    chosen: Option<&Path>,
+    args: &[String],
+) -> Result<Vec<Source>> {
+    let paths = match chosen {
+        Some(path) => vec![path.into()],
+        None if problem.generators.is_empty() => package::generators_of(problem, languages),
+        None => Vec::new(),
+    };
+    let mut wanted = Vec::from_iter((0..problem.generators.len()).filter(|_| paths.is_empty()));
+    for path in paths {
+        let mut known = problem.generators.iter().map(|sources| files::resolved(&sources.origin));
+        let place = known.position(|origin| origin == files::resolved(&path));
+        wanted.push(place.unwrap_or(problem.generators.len()));
+        if place.is_none() {
+            problem.generators.push(package::program_at(&path, &problem.root, languages)?);
+        }
+    }
+    if wanted.is_empty() {
+        let remedy = "give one with --generator FILE: it takes a seed, and prints one input";
+        let fault = Diagnostic::new("the package has no generator", remedy);
+        return Err(fault.in_file(&problem.folders[0]).into());
+    }
+    if wanted.len() > 1 && !args.is_empty() {
+        let message = "the package has several generators that these arguments could be for";
+        return Err(Diagnostic::new(message, "name one with --generator FILE").into());
+    }
+    let mut seen = BTreeSet::new();
+    let of_tests = problem.tests.iter().filter_map(|test| Source::of_test(problem, test));
+    let of_tests: Vec<_> = of_tests
+        .filter(|it| args.is_empty() && wanted.contains(&it.generator))
+        .filter(|it| seen.insert((it.generator, it.args.clone(), it.test.variant.clone())))
+        .collect();
+    Ok(match of_tests.is_empty() {
+        true => wanted.iter().map(|generator| Source::new(problem, *generator, args)).collect(),
+        false => of_tests,
+    })
+}
+
+/// The sources' turns: those of small inputs come first, and more often.
+pub struct Rota<'a>(Vec<&'a Source>);
+
+impl<'a> Rota<'a> {
+    pub fn new(materials: &Materials, sources: &'a [Source]) -> Result<Self> {
+        if let [only] = sources {
+            return Ok(Self(vec![only]));
+        }
+        // One that no test uses has no input to go by, and counts as small.
+        let size = |index: usize| Ok((materials.input(&sources[index].test)?.size()?, index));
+        let sizes = materials.engine.map(sources.len(), size);
+        let sizes = sizes.into_iter().collect::<Result<BTreeSet<_>>>()?;
+        let turns = sizes.into_iter().flat_map(|(size, index)| {
+            let turns = TURNS.iter().find(|(most, _)| size <= *most).map_or(1, |(_, turns)| *turns);
+            std::iter::repeat_n(&sources[index], turns)
+        });
+        Ok(Self(turns.collect()))
+    }
+
+    /// It depends on the seed alone, so that `--seed` repeats a case.
+    pub fn source(&self, seed: u64) -> &'a Source {
+        self.0[(seed.saturating_sub(1) % self.0.len() as u64) as usize]
+    }
+}

@@ -1,0 +1,102 @@
+//! `juiz stress`.
+
+use super::args::EngineOptions;
+use super::{Status, open_problem};
+use crate::author::stress::{Examiner, Rota, Search, Target, sources};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::Materials;
+use crate::render::{self, Progress};
+use clap::value_parser;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const CASES: u32 = 2000;
+const TIME: Duration = Duration::from_secs(20);
+
+pub const STATUSES: &str = "\
+Exit status:
+  0  No failing input was found
+  1  A failing input was found
+  2  Bad usage, a bad package, or a program that the search needs is at fault
+  3  The judge, a checker or an interactor failed";
+
+#[derive(clap::Args)]
+pub struct StressOptions {
+    /// The package: a folder or a zip
+    problem: PathBuf,
+    /// A file, a folder or a zip
+    submission: PathBuf,
+    /// A program that takes a seed and prints one input [default: the package's generators]
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// A right solution [default: the package's reference]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// Write the failing input here; if the name ends in .in, also its answer as .ans
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Give up after this many cases [default: 2000, unless --seconds is given]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    cases: Option<u32>,
+    /// Give up after this long [default: 20, unless --cases is given]
+    #[arg(long, value_name = "N", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// The first seed; each case has the next
+    #[arg(long, value_name = "N", default_value = "1")]
+    seed: u32,
+    /// What the generator is given after the seed
+    #[arg(last = true, value_name = "ARGUMENT")]
+    args: Vec<String>,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let number = text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|it| *it > 0.0);
+    number.and_then(|it| Duration::try_from_secs_f64(it).ok()).ok_or("write a number above 0")
+}
+
+impl StressOptions {
+    fn search(&self) -> Search {
+        let (cases, time) = match (self.cases, self.seconds) {
+            (None, None) => (CASES, TIME),
+            (cases, time) => (cases.unwrap_or(u32::MAX), time.unwrap_or(Duration::MAX)),
+        };
+        Search { seeds: self.seed.into()..u64::from(self.seed) + u64::from(cases), time }
+    }
+}
+
+pub fn stress(options: &StressOptions) -> Result<Status> {
+    let StressOptions { submission, generator, reference, .. } = options;
+    let programs = [submission].into_iter().chain(generator).chain(reference);
+    for path in programs.clone() {
+        path.metadata().map_err(|error| Diagnostic::unreadable(path, &error))?;
+    }
+    let (engine, mut problem) = open_problem(&options.problem, None, &options.engine, programs)?;
+    problem.reference = reference.clone().or(problem.reference);
+    let sources = sources(&mut problem, &engine.languages, generator.as_deref(), &options.args)?;
+    let (materials, progress) = (Materials::new(&engine, &problem), Progress::start("building"));
+    let examiner = Examiner::new(&materials, submission, &sources)?;
+    let target = options.save.as_deref().map(Target::new);
+    if let Some(target) = &target {
+        target.check(|input| sources.iter().any(|it| examiner.fails_on(it, input.clone())))?;
+    }
+    let rota = Rota::new(&materials, &sources)?;
+    let show = |case| progress.say(|| format!("searching: case {case}"));
+    let mut searched = options.search().run(&examiner, &rota, &show)?;
+    let Some((seed, failure)) = searched.found.take() else {
+        drop(progress);
+        render::print(&render::stress::nothing_found(&searched, options.seed.into()))?;
+        return Ok(Status::Success);
+    };
+    let source = rota.source(seed);
+    let found = render::stress::found(&searched, seed, &examiner.test(source, seed).name);
+    progress.aside(|| render::print(&found))?;
+    progress.say(|| "shrinking".into());
+    let shrunk = examiner.shrink(source, seed, failure);
+    drop(progress);
+    render::print(&render::stress::shrunk(&shrunk, seed))?;
+    target.as_ref().map(|target| target.save(&shrunk.failure)).transpose()?;
+    render::print(&render::stress::saved(target.as_ref()))?;
+    Ok(Status::FellShort)
+}
