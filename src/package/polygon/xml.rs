@@ -1,6 +1,6 @@
 //! An XML document as a tree that keeps places.
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 use std::ops::Range;
@@ -44,7 +44,8 @@ impl Document {
         let (mut current, mut parents) = (Element::default(), Vec::new());
         let invalid = |span, reason: &dyn std::fmt::Display| {
             let remedy = "mend it, or download the package again";
-            self.at(span, Diagnostic::new(format!("this is not valid XML: {reason}"), remedy))
+            let fault = Diagnostic::new(format!("this is not valid XML: {reason}"), remedy);
+            Error::from(self.at(span, fault))
         };
         loop {
             let start = reader.buffer_position() as usize;
@@ -53,7 +54,7 @@ impl Document {
             let open = |tag| Element::open(tag, &span).map_err(|why| invalid(span.clone(), &why));
             match event {
                 Event::Start(_) if parents.len() == MAX_DEPTH => {
-                    return Err(invalid(span, &"it is nested too deep").into());
+                    return Err(invalid(span, &"it is nested too deep"));
                 }
                 Event::Start(tag) => parents.push(std::mem::replace(&mut current, open(tag)?)),
                 Event::Empty(tag) => current.children.push(open(tag)?),
@@ -69,9 +70,9 @@ impl Document {
                 }
                 Event::Eof if parents.is_empty() => {
                     let root = current.children.into_iter().next();
-                    return Ok(root.ok_or_else(|| invalid(0..0, &"it has no element"))?);
+                    return root.ok_or_else(|| invalid(0..0, &"it has no element"));
                 }
-                Event::Eof => return Err(invalid(current.span, &"this is never closed").into()),
+                Event::Eof => return Err(invalid(current.span, &"this is never closed")),
                 _ => {}
             }
         }
