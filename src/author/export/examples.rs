@@ -3,7 +3,7 @@
 use super::writer::Writer;
 use super::{Job, Stake, groups, names};
 use crate::diagnostic::Result;
-use crate::files::Sources;
+use crate::files::{SourceFile, Sources};
 use crate::judge::{self, Materials, Options, Submission};
 use crate::package::Examples;
 use crate::problem::{Example, Marks, Problem};
@@ -43,16 +43,20 @@ impl Carried<'_> {
 }
 
 /// To be called once all else is written: where the package does not tell a fate, they are run.
-pub fn carry<'a>(job: &mut Job<'a>) -> Result<Vec<Carried<'a>>> {
+pub fn carry<'a>(
+    job: &mut Job<'a>,
+    adapt: fn(&Job, &mut [SourceFile]),
+) -> Result<Vec<Carried<'a>>> {
     let problem = job.problem;
     let has_part_credit = groups::has_part_credit(problem);
     let (mut carried, mut foreseen, mut unsure) = (Vec::new(), Vec::new(), Vec::new());
     for example in &problem.examples {
-        let Some(read) = read(job, example) else {
+        let Some(mut read) = read(job, example) else {
             let text = "these submissions cannot be read, and are left out";
             job.losses.name(Stake::Nothing, text, &example.name);
             continue;
         };
+        adapt(job, &mut read.sources.files);
         let (fate, is_sure) = foresee(problem, example, has_part_credit);
         // A trial would not know of a language or an entry point of its own.
         let is_plain = example.language.is_none() && example.entry.is_none();

@@ -6,6 +6,7 @@ use crate::files::{self, Tree, caps, split_extension};
 use crate::problem::{Markup, Problem, Statement};
 use crate::text;
 use regex::{Captures, Regex};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 const IMAGES: [&str; 9] = ["png", "jpg", "jpeg", "gif", "webp", "svg", "pdf", "eps", "css"];
@@ -20,6 +21,13 @@ pub fn with_constants(problem: &Problem, text: &str) -> String {
         problem.linking.constants.get(name).map_or(&found[0], String::as_str).to_owned()
     };
     CONSTANT.replace_all(text, value).into()
+}
+
+/// What contestants download, but for the samples' own files.
+pub fn attachments(problem: &Problem) -> impl Iterator<Item = &(String, PathBuf)> {
+    problem.presentation.downloads.iter().filter(|(name, path)| {
+        !name.starts_with("sample/") || path.ends_with(format!("attachments/{name}"))
+    })
 }
 
 pub fn extension(markup: Markup) -> &'static str {

@@ -48,6 +48,8 @@ pub struct Spec {
     pub output_file: Option<Spanned<String>>,
     /// What graders call the submission's main file, without its extension. Default "submission"
     pub submission_name: Option<Spanned<String>>,
+    /// A macro to define for C and C++ submissions, as Codeforces or CMS would
+    pub judge_macro: Option<JudgeMacro>,
     /// For an interactor with `protocol = "cms"`
     pub manager: Option<Spanned<Manager>>,
     /// The languages that the problem takes, such as ["c", "rust"]. Default: all
@@ -264,4 +266,11 @@ pub enum FileContents {
         /// The file in the package that holds the contents
         path: String,
     },
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum JudgeMacro {
+    OnlineJudge,
+    Eval,
 }

@@ -2,7 +2,7 @@
 
 use super::Loader;
 use super::checks::is_plain_path;
-use super::raw::Spec;
+use super::raw::{JudgeMacro, Spec};
 use super::spanned::Spanned;
 use crate::files::caps;
 use crate::problem::{Protocol, Wiring};
@@ -86,6 +86,10 @@ pub fn load(loader: &mut Loader, spec: &Spec) {
         uses_fifos: manager.is_some_and(|manager| manager.fifos),
     };
     loader.problem.linking.submission_name = file_name(loader, &spec.submission_name);
+    loader.problem.linking.judge_macro = spec.judge_macro.map(|name| match name {
+        JudgeMacro::OnlineJudge => "ONLINE_JUDGE",
+        JudgeMacro::Eval => "EVAL",
+    });
 }
 
 fn file_name(loader: &mut Loader, key: &Option<Spanned<String>>) -> Option<String> {

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 pub fn write(job: &mut Job, grader: &Option<String>, is_scored: bool) -> Result<()> {
     let (mut taken, mut loosened, mut text) = (Taken::default(), BTreeSet::new(), String::new());
     let mut has_accepted = false;
-    for mut one in examples::carry(job)? {
+    for mut one in examples::carry(job, includes::define_macro)? {
         let Some(folder) = folder(one.fate) else {
             let text = "Kattis cannot expect a compile error, so these submissions are left out";
             job.losses.name(Stake::Nothing, text, &one.example.name);

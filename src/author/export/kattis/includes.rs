@@ -25,6 +25,7 @@ pub fn write(job: &mut Job, grader: &Option<String>) -> Result<()> {
     for language in languages.all().filter(|one| one.like.is_none() && takes(problem, one, grader))
     {
         let mut files = drivers(job, language, grader);
+        define_macro(job, &mut files);
         if let Some(name) = &problem.wiring.output_file {
             if ["c", "cpp"].contains(&&*language.id) {
                 let octal: String = name.bytes().map(|byte| format!("\\{byte:03o}")).collect();
@@ -50,10 +51,26 @@ pub fn write(job: &mut Job, grader: &Option<String>) -> Result<()> {
             job.losses.name(Stake::Verdict, "Kattis passes over files with such names", name);
         }
     }
+    if let Some(name) = problem.linking.judge_macro {
+        let text = format!("the macro {name} is defined only in the package's own C and C++ files");
+        job.losses.add(Stake::Verdict, text);
+    }
     if !folders.is_empty() {
         job.losses.add(Stake::Nothing, "BAPCtools does not read include/, which submissions need");
     }
     folders.iter().try_for_each(|(code, files)| job.out.sources(&format!("include/{code}"), files))
+}
+
+/// Kattis takes no flags for the compiler, so the files that use the macro define it.
+pub fn define_macro(job: &Job, files: &mut [SourceFile]) {
+    let Some(name) = job.problem.linking.judge_macro else { return };
+    let definition = format!("#ifndef {name}\n#define {name} 1\n#endif\n");
+    let is_c = |file: &SourceFile| {
+        job.engine.languages.all().any(|one| one.uses("c.h") && one.uses(&file.name))
+    };
+    for file in files.iter_mut().filter(|file| file.contains(name) && is_c(file)) {
+        file.contents = [definition.as_bytes(), &file.contents].concat().into();
+    }
 }
 
 /// A named grader rules out the languages that it has nothing for.

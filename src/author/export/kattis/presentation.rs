@@ -37,7 +37,7 @@ pub fn write(job: &mut Job) -> Result<BTreeSet<String>> {
         codes.insert("en".into());
     }
     let mut taken = Taken::of(&["templates"]);
-    for (name, path) in &problem.presentation.downloads {
+    for (name, path) in statements::attachments(problem) {
         let is_template = name.starts_with("templates/") && name.split('/').all(names::is_portable);
         let stored = if is_template { name.clone() } else { taken.claim(&names::file(name)) };
         if stored != *name {

@@ -11,7 +11,7 @@ use crate::text::decimal;
 
 pub fn write(job: &mut Job, plan: &Plan) -> Result<()> {
     let (mut taken, mut text) = (Taken::default(), String::new());
-    for one in examples::carry(job)? {
+    for one in examples::carry(job, |_, _| {})? {
         let language = job.engine.languages.of(&one.sources, &job.problem.languages);
         let is_meant = |id: &String| one.example.language.as_ref().is_none_or(|own| own == id);
         if !language.is_ok_and(|language| is_meant(&language.id)) {

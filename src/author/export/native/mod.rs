@@ -27,7 +27,7 @@ pub fn write(job: &mut Job) -> Result<()> {
 
 fn presentation(job: &mut Job, plan: &Plan) -> Result<()> {
     let problem = job.problem;
-    for (name, path) in &problem.presentation.downloads {
+    for (name, path) in statements::attachments(problem) {
         job.out.copy(&format!("attachments/{name}"), path)?;
     }
     for file in &problem.style_settings {

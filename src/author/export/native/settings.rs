@@ -31,6 +31,7 @@ pub fn top(job: &mut Job, plan: &Plan, programs: &Programs) -> (String, Usual) {
         top.text("output_file", wiring.output_file.as_deref());
     }
     top.text("submission_name", programs.submission_name.as_deref());
+    top.text("judge_macro", problem.linking.judge_macro);
     top.list("languages", &problem.languages);
     top.list("files", &problem.files);
     top.set_if(problem.allow_processes, "allow_processes", true);

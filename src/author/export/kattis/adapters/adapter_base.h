@@ -67,6 +67,7 @@ static void tell(const char *message)
 static _Noreturn void finish(int status, const char *message)
 {
     unlink(feedback("output"));
+    unlink(feedback("input.txt"));
     tell(message);
     exit(status);
 }

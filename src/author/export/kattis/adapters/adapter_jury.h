@@ -21,6 +21,14 @@ static void capture(int stream, const char *name)
     redirect(stream, feedback(name), O_WRONLY | O_CREAT | O_TRUNC);
 }
 
+static void save_stdin(const char *path)
+{
+    Text text = read_stream(stdin);
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(text.at, 1, length_of(text), file) < length_of(text) || fclose(file))
+        finish(BROKEN, "cannot save the output");
+}
+
 // Returns its exit status, or -1. With no third file, it is a CMS manager.
 static int run(const char *program, int protocol, char *first, char *second, char *third)
 {
@@ -40,11 +48,16 @@ static int run(const char *program, int protocol, char *first, char *second, cha
         if (!third) {
             dup2(STDIN_FILENO, 8), dup2(STDOUT_FILENO, 9);
             redirect(STDIN_FILENO, arguments[INPUT], O_RDONLY);
+            save_stdin(feedback("input.txt"));
+            redirect(STDIN_FILENO, arguments[INPUT], O_RDONLY);
         }
         if (protocol != KATTIS)
             capture(STDERR_FILENO, "stderr");
         if (protocol == CMS)
             capture(STDOUT_FILENO, "stdout");
+        // A manager also finds its input in its work folder.
+        if (!third && (!(command[0] = realpath(command[0], NULL)) || chdir(arguments[FEEDBACK])))
+            _exit(127);
         execvp(command[0], command);
         _exit(127);
     }
@@ -110,19 +123,11 @@ static double cms_credit(int status)
 {
     double credit = first_number(take("stdout"));
     tell(take("stderr"));
-    if (status != 0 || !(credit >= 0 && credit <= 1))
+    if (status != 0 || !(credit >= 0 && (credit <= 1 || option("goal"))))
         finish(BROKEN, "the checker or the manager must print a number from 0 to 1, and exit with 0");
     if (credit == 0)
         finish(REJECTED, "");
-    return credit;
-}
-
-static void save_stdin(const char *path)
-{
-    Text text = read_stream(stdin);
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(text.at, 1, length_of(text), file) < length_of(text) || fclose(file))
-        finish(BROKEN, "cannot save the output");
+    return option("goal") ? credit_for_measure(credit, "") : credit;
 }
 
 static double consult(const char *program, int protocol)

@@ -1,0 +1,75 @@
+//! What cannot be carried over is named, under what it can change.
+
+use super::*;
+
+/// The part of the listing under that heading.
+fn section<'a>(said: &'a Finished, heading: &str) -> &'a str {
+    let found = said.stdout.split("\n\n").find(|part| part.contains(heading));
+    found.unwrap_or_else(|| panic!("no {heading:?} in {}", said.stdout))
+}
+
+#[test]
+fn checks_that_kattis_cannot_run_are_named() {
+    let bench = Bench::new(
+        r#"language.c.time_factor = 2
+        test = [
+            { name = "plain", input = "1", output = "1", points = 1 },
+            { name = "later", input = "2", output = "2", points = 1, needs = ["plain"] },
+            { name = "usage\u001b[2J", exit = 1, points = 2 },
+            { name = "pattern", dialogue = "{{*}}", points = 4 },
+        ]"#,
+    );
+    add(&bench, &[("submissions/partial/same.c", &printing("n"))]);
+    let said = export(&bench, "problem", "kattis", "kattis");
+    for name in ["usage", "pattern", "      c\n", "partial/same.c"] {
+        assert!(section(&said, VERDICT_LOSS).contains(name), "{name} in {}", said.stdout);
+    }
+    for name in ["later", "the top score is 2, and was 8"] {
+        assert!(section(&said, SCORE_LOSS).contains(name), "{name} in {}", said.stdout);
+    }
+    assert!(!said.stdout.contains(NO_LOSS) && !said.stdout.contains('\u{1b}'));
+    assert!(bench.path("kattis/submissions/accepted/same.c").exists());
+    export(&bench, "problem", "juiz", "juiz").prints(NO_LOSS);
+    let attempts = [(&*printing("2"), "WA", 0.0), (&program("return 1;"), "RE", 2.0)];
+    for folder in ["problem", "juiz"] {
+        check(&bench, folder, &attempts);
+    }
+}
+
+#[test]
+fn samples_that_cost_no_points_do_in_a_pass_fail_problem() {
+    let bench = Bench::new("");
+    add_numbers(&bench, &[("sample/1", 1), ("secret/1", 2)]);
+    let said = export(&bench, "problem", "kattis", "kattis");
+    assert!(section(&said, SCORE_LOSS).contains("fails only samples"));
+    export(&bench, "problem", "juiz", "juiz");
+    check(&bench, "juiz", &[(&printing("2"), "WA", 100.0)]);
+    check(&bench, "kattis", &[(&printing("2"), "WA", 0.0)]);
+}
+
+#[test]
+fn a_grading_that_groups_cannot_express_is_named() {
+    let bench = package(&[
+        ("problem.yaml", "type: scoring\nlimits: {time_limit: 1}\n"),
+        (
+            "data/secret/testdata.yaml",
+            "on_reject: continue\ngrader_flags: max accept_if_any_accepted",
+        ),
+        ("data/secret/1.in", "1"),
+        ("data/secret/1.ans", "1"),
+        ("data/secret/2.in", "2"),
+        ("data/secret/2.ans", "2"),
+    ]);
+    for format in ["juiz", "kattis"] {
+        let said = export(&bench, "problem", format, format);
+        assert!(section(&said, VERDICT_LOSS).contains("the package's own grading"));
+    }
+}
+
+#[test]
+fn a_need_of_a_later_group_is_kept_and_its_new_order_named() {
+    let bench = Bench::new(r#"group = [{ name = "a", needs = ["b"] }, { name = "b" }]"#);
+    add_numbers(&bench, &[("a/1", 1), ("b/1", 2)]);
+    let said = survives(&bench, &[(&printing("1"), "WA", 0.0), (&printing("2"), "WA", 50.0)]);
+    assert!(section(&said, VERDICT_LOSS).contains("      a/1"));
+}
