@@ -98,6 +98,4 @@ fn c_programs_see_the_macro_of_the_formats_own_judge() {
         scores(own, &source, "AC", 100.0);
         scores(other, &source, "WA", 0.0);
     }
-    add(&cms, &[("sol/fast.c", &format!("#ifdef EVAL\n#endif\n{}", adder("a + b")))]);
-    cms.run("export", &["problem", "copy", "--format", "juiz"]).prints("macro `EVAL`");
 }

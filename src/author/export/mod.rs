@@ -121,16 +121,6 @@ impl Job<'_> {
             let (before, after) = (decimal(before, 6), decimal(after, 6));
             self.losses.add(Stake::Score, format!("the top score is {after}, and was {before}"));
         }
-        let is_used = |name: &&str| {
-            let examples = self.problem.examples.iter();
-            let examples = examples.filter_map(|example| SourceFile::read("", &example.path).ok());
-            let graders = self.problem.graders.values().flatten().cloned();
-            examples.chain(graders).any(|file| file.contains(name))
-        };
-        if let Some(name) = self.problem.linking.judge_macro.filter(is_used) {
-            let text = format!("the macro `{name}`, which its sources test, is no longer defined");
-            self.losses.add(Stake::Verdict, text);
-        }
         if self.problem.allow_processes && !copy.allow_processes {
             let text = "`allow_processes`: whether a submission may start one is up to the judge";
             self.losses.add(Stake::Verdict, text);
