@@ -3,41 +3,51 @@
 use crate::common::{A_PLUS_B_IN_C, Bench};
 use crate::timing::Target::AtLeast;
 use crate::timing::{race, ratio, succeed};
+use std::fs;
 use std::process::{Command, Stdio};
+use tempfile::TempDir;
 
 pub const ALL: [(&str, fn()); 1] = [("kattis", beside_kattis_tools)];
 
 const TESTS: usize = 200;
 const JOBS: &str = "2";
-const SUBMISSION: &str = "sum/submissions/accepted/sum.c";
+const SUBMISSION: &str = "submissions/accepted/sum.c";
 
-/// The same problem in the version that a tool reads.
-fn package(version: &str) -> Bench {
-    let bench = Bench::empty();
+/// A folder that holds the problem `sum`, in the version that a tool reads.
+fn package(version: &str) -> TempDir {
+    // BAPCtools sees no file beneath a hidden folder, which a temporary one usually is.
+    let folder = TempDir::with_prefix("kattis").unwrap();
+    let write = |name: &str, contents: &str| {
+        let path = folder.path().join("sum").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    };
     let settings = format!(
         "problem_format_version: {version}\nname: Sum\nlimits: {{time_limit: 1}}\n\
          uuid: 3f0c1a52-7d1e-4b8a-9c55-0e6f2b7a9d41\n"
     );
-    bench.write("sum/problem.yaml", settings);
-    bench.write("sum/statement/problem.en.tex", "\\problemname{Sum}\nPrint the sum.\n");
-    bench.write("sum/input_validators/any.py", "raise SystemExit(42)\n");
-    bench.write(SUBMISSION, A_PLUS_B_IN_C);
+    write("problem.yaml", &settings);
+    write("statement/problem.en.tex", "\\problemname{Sum}\nPrint the sum.\n");
+    write("input_validators/any.py", "raise SystemExit(42)\n");
+    write(SUBMISSION, A_PLUS_B_IN_C);
     for n in 0..TESTS {
-        let name = format!("sum/data/{}/{n:03}", if n == 0 { "sample" } else { "secret" });
-        bench.write(&format!("{name}.in"), format!("{n} 1\n"));
-        bench.write(&format!("{name}.ans"), format!("{}\n", n + 1));
+        let name = format!("data/{}/{n:03}", if n == 0 { "sample" } else { "secret" });
+        write(&format!("{name}.in"), &format!("{n} 1\n"));
+        write(&format!("{name}.ans"), &format!("{}\n", n + 1));
     }
-    bench
+    folder
 }
 
 fn beside_kattis_tools() {
-    let (current, draft) = (package("2025-09"), package("2023-07-draft"));
-    let tool = |bench: &Bench, name: &str, args: &[&str]| {
-        let mut command = Command::new(name);
-        command.current_dir(bench.path("sum")).env("TMPDIR", bench.path("")).stderr(Stdio::null());
-        succeed(command.args(args).args(["-j", JOBS]))
+    let (current, draft, bench) = (package("2025-09"), package("2023-07-draft"), Bench::empty());
+    let run = |folder: &TempDir, command: &mut Command| {
+        succeed(command.args(["-j", JOBS]).current_dir(folder.path().join("sum")))
     };
-    let juiz = |bench: &Bench| succeed(&mut bench.command("run", &["sum", SUBMISSION, "-j", JOBS]));
+    let tool = |folder: &TempDir, name: &str, args: &[&str]| {
+        let mut command = Command::new(name);
+        run(folder, command.args(args).env("TMPDIR", folder.path()).stderr(Stdio::null()))
+    };
+    let juiz = |folder| run(folder, &mut bench.command("run", &[".", SUBMISSION]));
     let [bt, on_current, verifyproblem, on_draft] = race(
         3,
         [
