@@ -22,9 +22,11 @@ fn package(version: &str) -> TempDir {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     };
+    // BAPCtools fails if any package nearby has the same one.
+    let uuid = format!("{:08x}-{}-4b8a-9c55-0e6f2b7a9d41", std::process::id(), &version[..4]);
     let settings = format!(
         "problem_format_version: {version}\nname: Sum\nlimits: {{time_limit: 1}}\n\
-         uuid: 3f0c1a52-7d1e-4b8a-9c55-0e6f2b7a9d41\n"
+         uuid: {uuid}\n"
     );
     write("problem.yaml", &settings);
     write("statement/problem.en.tex", "\\problemname{Sum}\nPrint the sum.\n");
