@@ -6,6 +6,7 @@ pub mod generate;
 mod inputs;
 pub mod scaffold;
 pub mod stress;
+pub mod verification;
 
 pub use expectation::{Standing, standing};
 pub use inputs::invalid_inputs;

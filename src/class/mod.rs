@@ -78,9 +78,9 @@ impl Class {
 
     pub fn submissions(&self) -> Vec<Submission> {
         let submission = |student: &Student| Submission {
-            only: None,
             name: student.origin.to_string_lossy().into(),
             path: student.gathered.as_ref().unwrap_or(&student.origin).clone(),
+            ..Submission::default()
         };
         self.students.iter().map(submission).collect()
     }

@@ -148,9 +148,15 @@ pub struct VerifyOptions {
     /// Fail on a submission whose language is not installed, rather than skip it
     #[arg(long)]
     pub strict: bool,
-    /// Also run the tests that can no longer change a result
+    /// Run every test, even for a submission that keeps running out of time
     #[arg(long)]
     pub all: bool,
+    /// Print one JSON object a package, one a line, and nothing else
+    #[arg(long)]
+    pub json: bool,
+    /// Also write the results as JUnit XML, for CI
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
     #[command(flatten)]
     pub engine: EngineOptions,
 }

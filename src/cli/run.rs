@@ -49,6 +49,7 @@ fn run_once(options: &RunOptions) -> Result<Status> {
     let class =
         Class::gather(&engine, &options.submissions, options.class, &problem.name, Taken::Sources)?;
     let judging = Options {
+        time_factor: None,
         runs: Runs::all_if(options.all),
         audience: if options.reveal { Audience::Setter } else { Audience::Judge },
         wants_transcript: options.transcript,

@@ -1,19 +1,22 @@
 //! `juiz verify`.
 
 use super::args::VerifyOptions;
+use super::outputs::{Outputs, unwritable};
 use super::{Status, start_engine};
-use crate::author::{self, Standing};
-use crate::diagnostic::{Faults, Result};
+use crate::author::verification::{Level, Settings, Step, Verification};
+use crate::diagnostic::{Error, Faults, Result};
 use crate::engine::Engine;
-use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
+use crate::files;
+use crate::judge::{self, Materials, Measuring};
 use crate::package::{self, Examples};
 use crate::problem::Problem;
-use crate::render::verification::{self, Totals};
+use crate::render::verification::{self, Table};
 use crate::render::{self, Progress};
-use crate::report::{Event, Obstacle};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 pub fn verify(options: VerifyOptions) -> Result<Status> {
-    let (mut engine, problems) = start_engine(&options.engine, |languages, cache| {
+    let (mut engine, packages) = start_engine(&options.engine, |languages, cache| {
         let mut faults = Faults::default();
         let paths: Vec<_> = options
             .paths
@@ -21,79 +24,94 @@ pub fn verify(options: VerifyOptions) -> Result<Status> {
             .filter_map(|path| faults.note(package::find(path)))
             .flatten()
             .collect();
-        let load =
-            |path: &std::path::PathBuf| package::load(path, Examples::Load, languages, cache);
-        Ok(faults.finish(paths)?.iter().map(load).collect::<Vec<_>>())
+        let load = |path: PathBuf| (package::load(&path, Examples::Load, languages, cache), path);
+        Ok(faults.finish(paths)?.into_iter().map(load).collect::<Vec<_>>())
     })?;
-    engine.hide(problems.iter().flatten().flat_map(|problem| &problem.folders));
-    let mut totals = Totals { packages: problems.len(), ..Totals::default() };
-    let mut status = Status::Success;
-    // One faulty package keeps no other from being verified.
-    for problem in problems {
-        let result = problem.and_then(|mut problem| {
-            judge::settle_time_limit(&engine, &mut problem, judge::Measuring::Anew)?;
-            verify_one(&engine, &problem, &options, &mut totals)
-        });
-        totals.unusable += usize::from(result.is_err());
-        status = status.max(result.unwrap_or_else(|error| Status::of_error(&error)));
-        render::print("\n")?;
+    let folders = packages.iter().flat_map(|(problem, path)| {
+        problem.iter().flat_map(|problem| &problem.folders).chain([path])
+    });
+    if let Some(report) = &options.junit {
+        check_target(report, folders.clone())?;
     }
-    render::print(&verification::summary(&totals, status == Status::Success))?;
-    Ok(status)
+    engine.hide(folders);
+    let show = |text: &str| if options.json { Ok(()) } else { render::print(text) };
+    let mut results = Vec::new();
+    // One faulty package keeps no other from being verified.
+    for (problem, path) in packages {
+        let name = files::resolved(&path).file_name().unwrap_or_default().to_string_lossy().into();
+        let mut result = Verification { problem: name, ..Verification::default() };
+        let ended =
+            problem.and_then(|problem| verify_one(&engine, problem, &options, &show, &mut result));
+        if let Err(error) = ended {
+            note_error(&mut result, &error);
+        }
+        if options.json {
+            render::print_json(&result)?;
+        }
+        show("\n")?;
+        results.push(result);
+    }
+    show(&verification::summary(&results))?;
+    if let Some(path) = &options.junit {
+        std::fs::write(path, verification::junit(&results))
+            .map_err(|error| unwritable(&error).in_file(path))?;
+    }
+    Ok(match results.iter().map(|result| result.status).max().unwrap_or_default() {
+        Level::Skipped | Level::Ok | Level::Warning => Status::Success,
+        Level::Failure => Status::FellShort,
+        Level::BadPackage => Status::BadInput,
+        Level::JudgeError => Status::JudgeFailed,
+    })
+}
+
+fn note_error(result: &mut Verification, error: &Error) {
+    render::print_error(&render::diagnostic::error(error));
+    result.status = result.status.max(Level::of_error(error));
+    result.error = Some(error.to_string());
+}
+
+/// Every file of a package is an input, unless it is an earlier report.
+fn check_target<'a>(report: &Path, mut folders: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    let real = files::resolved(report);
+    let is_report = || -> io::Result<bool> {
+        let mut start = Vec::new();
+        std::fs::File::open(report)?.take(100).read_to_end(&mut start)?;
+        Ok(String::from_utf8_lossy(&start).contains("<testsuites"))
+    };
+    let is_input = report.is_file()
+        && folders.any(|folder| real.starts_with(files::resolved(folder)))
+        && !is_report().unwrap_or(false);
+    Outputs::check(&[report], is_input.then_some(report).as_slice())
 }
 
 fn verify_one(
     engine: &Engine,
-    problem: &Problem,
+    mut problem: Problem,
     options: &VerifyOptions,
-    totals: &mut Totals,
-) -> Result<Status> {
-    render::print(&verification::heading(problem))?;
-    let progress = Progress::start("building the package's programs, and checking its inputs");
-    let materials = Materials::new(engine, problem);
-    let mut status = Status::Success;
-    for (test, reason) in author::invalid_inputs(&materials)? {
-        progress.aside(|| render::print(&verification::invalid_input(&test, &reason)))?;
-        totals.unmet += 1;
-        status = Status::FellShort;
-    }
-    let examples = &problem.examples;
-    let submissions: Vec<_> = examples.iter().map(Submission::of).collect();
-    let name_width = examples.iter().map(|example| example.name.chars().count()).max().unwrap_or(0);
-    let mut printed = Ok(());
-    judge::judge(
-        &materials,
-        &submissions,
-        &Options {
-            runs: Runs::all_if(options.all),
-            audience: Audience::Setter,
-            ..Options::default()
-        },
-        &mut |event| {
-            progress.show(&event);
-            let Event::Finished(index, report) = event else { return };
-            let standing = author::standing(&examples[index].expected, &report);
-            let (count, own_status) = match standing {
-                Standing::Met => (&mut totals.met, Status::Success),
-                Standing::Skipped => (
-                    &mut totals.skipped,
-                    if options.strict { Status::FellShort } else { Status::Success },
-                ),
-                Standing::Unmet(_) if report.has_judge_error() => {
-                    (&mut totals.unmet, Status::JudgeFailed)
-                }
-                Standing::Unmet(_) if report.obstacle == Some(Obstacle::Unusable) => {
-                    (&mut totals.unmet, Status::BadInput)
-                }
-                Standing::Unmet(_) => (&mut totals.unmet, Status::FellShort),
-            };
-            *count += 1;
-            status = status.max(own_status);
-            if printed.is_ok() {
-                printed = progress
-                    .aside(|| render::print(&verification::row(&report, &standing, name_width)));
+    show: &(dyn Fn(&str) -> io::Result<()> + Sync),
+    result: &mut Verification,
+) -> Result<()> {
+    *result = Verification::of(&problem);
+    let progress = Progress::start("measuring the time limit");
+    result.notes.extend(judge::settle_time_limit(engine, &mut problem, Measuring::Anew)?);
+    progress.aside(|| show(&verification::heading(&problem, &result.notes)))?;
+    let (table, mut rows, mut printed) = (Table::new(&problem), 0, Ok(()));
+    let settings = Settings { is_strict: options.strict, runs_all: options.all };
+    result.run(&Materials::new(engine, &problem), &settings, &mut |step| {
+        let text = match step {
+            Step::Begun(work) => return progress.say(work),
+            Step::Judging(event) => return progress.show(event),
+            Step::Checked(check) => verification::check(check),
+            Step::Judged(judged) => {
+                rows += 1;
+                let head = if rows == 1 { table.head() } else { String::new() };
+                head + &table.row(judged) + if rows == problem.examples.len() { "\n" } else { "" }
             }
-        },
-    )?;
-    Ok(printed.map(|()| status)?)
+        };
+        if printed.is_ok() {
+            printed = progress.aside(|| show(&text));
+        }
+    })?;
+    printed?;
+    Ok(progress.aside(|| show(&verification::catches(&result.catches)))?)
 }

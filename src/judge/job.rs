@@ -4,7 +4,7 @@
 //! would have skipped is reported as skipped. So the report does not depend on `-j`.
 
 use super::candidate::Candidate;
-use super::{Audience, Materials, Options, Runs};
+use super::{Audience, Materials, Options, Runs, Submission};
 use crate::build::{Build, Program};
 use crate::problem::{Problem, Variant};
 use crate::report::{BuildReport, Outcome, Verdict};
@@ -12,9 +12,13 @@ use crate::sandbox::Cancel;
 use crate::score::{Outlook, Reach};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Evidence takes kilobytes, and nobody reads this many failures.
 const MAX_WITH_EVIDENCE: usize = 200;
+/// What [`Runs::Affordable`] spends on timeouts. A run that idles costs more than its limit.
+const AFFORDABLE_TIME: Duration = Duration::from_secs(3);
+const AFFORDABLE_TIMEOUTS: u32 = 5;
 
 enum Attempt {
     Running(Option<Cancel>),
@@ -32,7 +36,8 @@ pub struct Job<'a> {
     outlook: Outlook<'a>,
     /// In place of the outlook, where the package has a grading.
     reach: Option<Reach<'a>>,
-    only: Option<&'a [usize]>,
+    submission: &'a Submission,
+    timeouts: u32,
     next_test: usize,
     /// The tests that have been started and are not yet settled.
     attempts: BTreeMap<usize, Attempt>,
@@ -50,7 +55,7 @@ impl<'a> Job<'a> {
         materials: &'a Materials,
         options: &'a Options,
         outlook: Outlook<'a>,
-        only: Option<&'a [usize]>,
+        submission: &'a Submission,
     ) -> Self {
         let Problem { grading, groups, tests, .. } = materials.problem;
         let (builds, attempts, settled) = Default::default();
@@ -62,7 +67,8 @@ impl<'a> Job<'a> {
             builds,
             outlook,
             reach: grading.as_ref().map(|grading| Reach::new(grading, groups, tests.len())),
-            only,
+            submission,
+            timeouts: 0,
             next_test: 0,
             attempts,
             settled,
@@ -96,14 +102,22 @@ impl<'a> Job<'a> {
     }
 
     fn matters(&self, test: usize) -> bool {
-        if self.only.is_some_and(|only| only.binary_search(&test).is_err()) {
+        let Submission { only, runs, watched, .. } = self.submission;
+        if only.as_ref().is_some_and(|only| only.binary_search(&test).is_err()) {
             return false;
         }
-        if let Some(reach) = self.reach.as_ref().filter(|_| self.options.runs == Runs::Deciding) {
+        if !watched.is_empty() && self.outlook.could_fail_any(test, watched) {
+            return true;
+        }
+        let runs = match runs.unwrap_or(self.options.runs) {
+            Runs::Affordable if self.has_cost_enough() => Runs::Deciding,
+            runs => runs,
+        };
+        if let Some(reach) = self.reach.as_ref().filter(|_| runs == Runs::Deciding) {
             return reach.includes(test);
         }
-        match self.options.runs {
-            Runs::All => true,
+        match runs {
+            Runs::All | Runs::Affordable => true,
             _ if self.unmet_need(test).is_some() => false,
             Runs::Unblocked if self.reach.is_some() => true,
             Runs::Unblocked => self.outlook.blocker(test).is_none(),
@@ -111,6 +125,11 @@ impl<'a> Job<'a> {
                 self.materials.problem.tests[test].is_needed || self.outlook.matters(test)
             }
         }
+    }
+
+    fn has_cost_enough(&self) -> bool {
+        self.timeouts >= AFFORDABLE_TIMEOUTS
+            || self.materials.problem.limits.time * self.timeouts >= AFFORDABLE_TIME
     }
 
     /// A test that this one needs, and that is settled and not accepted.
@@ -209,6 +228,7 @@ impl<'a> Job<'a> {
                 self.outlook.record(test, &outcome);
                 self.reach.iter_mut().for_each(|reach| reach.record(test, outcome.verdict));
             }
+            self.timeouts += u32::from(outcome.verdict == Verdict::TimeLimit);
             let is_short = outcome.credit < 1.0 || self.reach.is_some();
             self.settled.push(outcome);
             if is_short {

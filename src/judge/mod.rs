@@ -33,6 +33,10 @@ pub struct Submission {
     pub path: PathBuf,
     /// The only tests that it is run on, in rising order; the others are skipped.
     pub only: Option<Vec<usize>>,
+    /// In place of what the options say.
+    pub runs: Option<Runs>,
+    /// Groups whose verdicts are wanted, even where they cannot change the result.
+    pub watched: Vec<usize>,
 }
 
 impl Submission {
@@ -53,6 +57,8 @@ pub enum Runs {
     Deciding,
     /// All but those that need something that failed.
     Unblocked,
+    /// All, until timeouts have cost a few seconds. From then on, the deciding ones.
+    Affordable,
     All,
 }
 
@@ -78,6 +84,8 @@ pub struct Options {
     pub runs: Runs,
     pub audience: Audience,
     pub wants_transcript: bool,
+    /// Multiplies the time limit.
+    pub time_factor: Option<f64>,
     /// In place of the one that extensions suggest.
     pub language: Option<String>,
 }
@@ -178,11 +186,14 @@ impl<'a, 'e> Crew<'a, 'e> {
         }
         let (input, answer) = materials.data(task.test)?;
         let case = materials.case(&problem.tests[task.test], &input, &answer)?;
-        let trial = Trial {
+        let mut trial = Trial {
             overtime: task.overtime,
             wants_transcript: self.options.wants_transcript,
             ..Trial::new(case, &task.program)
         };
+        if let Some(factor) = self.options.time_factor {
+            trial.limits.time = trial.limits.time.mul_f64(factor);
+        }
         let outcome = materials.engine.pool.with_station(|station| {
             // Only from here on may it be cancelled: what was made above is shared with other tests.
             if !self.lock().set_cancel(task, Some(station.cancel().clone())) {

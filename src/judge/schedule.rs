@@ -172,10 +172,10 @@ impl<'a, 'e> Schedule<'a, 'e> {
             Ok(Done::Graded(submission, report)) => drop(self.finished.insert(submission, *report)),
             Ok(Done::Opened(submission, Opening::Ready(candidate))) => {
                 let outlook = Outlook::new(&self.materials.problem.groups, self.holders);
-                let only = self.submissions[submission].only.as_deref();
+                let asked = &self.submissions[submission];
                 self.jobs.insert(
                     submission,
-                    Job::new(candidate, self.materials, self.options, outlook, only),
+                    Job::new(candidate, self.materials, self.options, outlook, asked),
                 );
             }
             Ok(Done::Opened(submission, Opening::Refused(refusal))) => {

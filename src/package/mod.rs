@@ -29,6 +29,8 @@ pub const OWN_FORMAT: &str = "juiz";
 #[cfg(any(fuzzing, test))]
 pub use {cms::load as load_cms, polygon::load as load_polygon};
 
+pub const OWN_FORMAT: &str = "juiz";
+
 struct Format {
     name: &'static str,
     /// The file that marks such a package, if one does.

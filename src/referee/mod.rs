@@ -30,12 +30,13 @@ use crate::build::{Allowance, Program};
 use crate::files::Content;
 use crate::problem::{Answer, Limits, Problem, Protocol, Test};
 use crate::report::{Difference, Evidence, Outcome, Utterance, Verdict};
-use crate::sandbox::{Cause, Exit, Station};
+use crate::sandbox::{Cause, Exit, Station, Stdio};
 use crate::text;
 use jury::Sequel;
 use settle::{Ending, Intervention, Ruling};
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::fd::AsFd;
 use std::time::Duration;
 
 const INPUT_LINES: usize = 12;
@@ -91,6 +92,23 @@ impl Case<'_> {
     pub fn check(&self, output: &Content, station: &mut Station) -> io::Result<Outcome> {
         let received = batch::receive(self, &mut output.open()?)?;
         Ok(settle::settle(None, batch::rule(self, received, station)?.0))
+    }
+
+    /// As [`Self::check`], but an interactor hears it first, as from one who ignores its replies.
+    pub fn hear(&self, said: &Content, station: &mut Station) -> io::Result<Outcome> {
+        let Some(interactor) = self.interactor else { return self.check(said, station) };
+        let (said, sandbox) = (said.sealed(true)?, station.both()?.1);
+        let jury = jury::Jury::seat(self, ("interactor", interactor), Allowance::JURY, 0, sandbox)?;
+        let replies = File::options().write(true).open("/dev/null")?;
+        let stdio = Stdio { input: Some(said.as_fd()), output: Some(replies.as_fd()), error: None };
+        let exit = jury.spawn(sandbox, stdio)?.wait()?;
+        let ruling = match (jury.decision(&exit)?.0, self.checker) {
+            (Ruling::Right { .. }, Some(checker)) if interactor.protocol == Protocol::Testlib => {
+                jury::Jury::check(self, checker, jury.notes()?, sandbox)?.0
+            }
+            (ruling, _) => ruling,
+        };
+        Ok(settle::settle(None, ruling))
     }
 
     /// What the jury made for a later pass may be any bytes at all.

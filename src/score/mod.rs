@@ -164,6 +164,13 @@ impl<'a> Outlook<'a> {
             })
     }
 
+    /// Whether the test is in one of those groups that has not failed yet.
+    pub fn could_fail_any(&self, test: usize, groups: &[usize]) -> bool {
+        self.holders[test]
+            .iter()
+            .any(|(group, _)| groups.contains(group) && !self.has_failure[*group])
+    }
+
     /// A failed group that keeps every group with this test from earning anything.
     pub fn blocker(&self, test: usize) -> Option<usize> {
         let failed_need = |(group, _): &(usize, f64)| {

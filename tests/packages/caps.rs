@@ -46,7 +46,8 @@ fn counts_of_tests_and_groups() {
     let groups = |count| {
         (0..count).map(|name| format!("[[group]]\nname = '{name}'\ninclude = ['*']\n")).collect()
     };
-    generated(100_000, groups(0)).run("verify", &["problem"]).has_status(0).prints("100000 tests");
+    let most = generated(100_000, groups(0)).judge("a.c", "not C");
+    assert_eq!(most.has_status(1).report()["tests"].as_array().unwrap().len(), 100_000);
     refused(&generated(u32::MAX, groups(0)), "problem").prints("limit of 100000 tests");
     refused(&generated(1, groups(1001)), "problem").prints("limit of 1000 groups");
     refused(&generated(1001, groups(1000)), "problem").prints("limit of 1000000 shared tests");

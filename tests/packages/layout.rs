@@ -73,7 +73,7 @@ fn generated_tests_are_made_once_and_a_read_only_package_stays_as_it_is() {
     bench.write("problem/generators/clock.c", clock);
     bench.write("problem/submissions/accepted/sum.c", SUM);
     let before = protect(&bench.path("problem"), 0o500);
-    bench.run("verify", &["problem"]).has_status(0);
+    bench.run("verify", &["problem"]).has_status(1).prints("`clock.c` is not deterministic");
     let [first, second] = [(); 2].map(|()| bench.judge("first.c", FIRST));
     assert_eq!(protect(&bench.path("problem"), 0o700), before);
     assert_eq!(column(&first, "tests", "name"), json!(["r-1", "r-2"]));

@@ -66,7 +66,7 @@ fn other_extensions_are_read_and_litter_is_not() {
     let bench = Bench::empty();
     bench.write("problem/problem.TOML", "title = 'T'");
     for (input, answer) in [("1.in", "1.out"), ("2.in", "2.a"), ("3.IN", "3.ANS")] {
-        bench.write(&format!("problem/tests/{input}"), "1 2");
+        bench.write(&format!("problem/tests/{input}"), format!("1 2 {input}"));
         bench.write(&format!("problem/tests/{answer}"), "3");
     }
     for folder in ["", "tests/", "submissions/", "submissions/accepted/"] {

@@ -14,21 +14,21 @@ pub struct Junit {
 }
 
 #[derive(Default)]
-struct Totals {
+pub struct Totals {
     tests: usize,
     failures: usize,
     errors: usize,
-    skipped: usize,
+    pub skipped: usize,
     seconds: f64,
 }
 
-struct Case {
-    name: String,
-    seconds: f64,
-    ending: Ending,
+pub struct Case {
+    pub name: String,
+    pub seconds: f64,
+    pub ending: Ending,
 }
 
-enum Ending {
+pub enum Ending {
     Passed,
     Skipped,
     /// An error is the judge's or the submission's being unusable. A failure is the student's.
@@ -112,7 +112,7 @@ fn case(test: &TestReport) -> Case {
 }
 
 impl Case {
-    fn element(&self, suite: &str) -> String {
+    pub fn element(&self, suite: &str) -> String {
         let rest = match &self.ending {
             Ending::Passed => "/>".into(),
             Ending::Skipped => "><skipped/></testcase>".into(),
@@ -130,7 +130,7 @@ impl Case {
 }
 
 impl Totals {
-    fn add(&mut self, case: &Case) {
+    pub fn add(&mut self, case: &Case) {
         self.tests += 1;
         self.seconds += case.seconds;
         match case.ending {
@@ -141,7 +141,7 @@ impl Totals {
         }
     }
 
-    fn attributes(&self) -> String {
+    pub fn attributes(&self) -> String {
         let Self { tests, failures, errors, seconds, .. } = self;
         format!(
             "tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\" time=\"{seconds:.3}\""

@@ -1,7 +1,7 @@
 //! Shows a class, one report at a time: none is kept, so memory does not grow with the class.
 
 mod csv;
-mod junit;
+pub mod junit;
 mod roll;
 mod spool;
 mod table;

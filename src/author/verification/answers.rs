@@ -1,0 +1,130 @@
+//! The checker accepts the answers, unless they are only hints for it.
+
+use super::{Check, Finding, Judged, Level, juror_name, ruling_on, some_of};
+use crate::diagnostic::Result;
+use crate::files::Content;
+use crate::judge::Materials;
+use crate::problem::Answer;
+use crate::report::{Outcome, Verdict};
+use crate::text::count;
+use std::io::Read;
+
+const NAME: &str = "answers";
+/// An answer this long was written by a program, and needs no mending.
+const MAX_HELD_BYTES: u64 = 16 << 20;
+
+/// What a rejected answer turns out to be, beside what right submissions print for its test.
+#[derive(Clone, Copy, PartialEq)]
+enum Rejection {
+    Crash,
+    /// No submission's output is accepted either.
+    LikeEveryOutput,
+    /// No submission that could tell runs on this machine.
+    Unknown,
+    /// It has as many tokens as an output that is accepted.
+    ShapedLikeOutput,
+    Hint,
+}
+
+pub fn check(materials: &Materials, submissions: &[Judged]) -> Result<Option<Check>> {
+    let problem = materials.problem;
+    // In an exchange or over several passes, there is no one output for an answer to be.
+    if problem.checker.is_none() || problem.interactor.is_some() || problem.wiring.passes > 1 {
+        return Ok(None);
+    }
+    let outcomes = materials.engine.map(problem.tests.len(), |test| try_answer(materials, test));
+    let (mut accepted, mut rejected) = (0, Vec::new());
+    for (test, outcome) in outcomes.into_iter().enumerate() {
+        match outcome? {
+            Some(outcome) if outcome.verdict == Verdict::Accepted => accepted += 1,
+            Some(outcome) => rejected.push((test, outcome)),
+            None => {}
+        }
+    }
+    if accepted + rejected.len() == 0 {
+        return Ok(Some(Check::skipped(NAME, "they are empty")));
+    }
+    let kinds = materials.engine.map(rejected.len(), |index| {
+        let (test, outcome) = &rejected[index];
+        explain(materials, submissions, *test, outcome)
+    });
+    let are_mostly_outputs = accepted > rejected.len();
+    let if_outputs = if are_mostly_outputs { Level::by_format(problem) } else { Level::Warning };
+    let is_own_fault = !submissions.is_empty() || Level::by_format(problem).fails();
+    let unproven = if is_own_fault { Level::Failure } else { Level::Warning };
+    let verdicts = [
+        (Rejection::Crash, Level::JudgeError, "fails on", ""),
+        (Rejection::LikeEveryOutput, unproven, "rejects", "it accepts no submission there either"),
+        (Rejection::Unknown, Level::Warning, "rejects", "no submission shows what an output is"),
+        (Rejection::ShapedLikeOutput, if_outputs, "rejects", "it accepts a submission there"),
+    ];
+    let findings = verdicts.into_iter().filter_map(|(wanted, level, deed, remark)| {
+        let of_kind = rejected.iter().zip(&kinds).filter(|(_, kind)| **kind == wanted);
+        let (names, outcomes): (Vec<_>, Vec<_>) =
+            of_kind.map(|((test, outcome), _)| (&problem.tests[*test].name, outcome)).unzip();
+        let details = format!("{}\n{remark}", outcomes.first()?.message);
+        let message = format!("{} {deed} the answer of {}", juror_name(problem), some_of(&names));
+        Some(Finding::new(level, message, details.trim()))
+    });
+    let mut summary = format!("{accepted} of {} accepted", accepted + rejected.len());
+    let hints = kinds.iter().filter(|kind| **kind == Rejection::Hint).count();
+    summary.extend((hints > 0).then(|| format!("; {} for the checker", count(hints, "hint"))));
+    Ok(Some(Check::new(NAME, summary, findings.collect())))
+}
+
+/// Nothing if the test has no answer to try.
+fn try_answer(materials: &Materials, index: usize) -> Result<Option<Outcome>> {
+    let test = &materials.problem.tests[index];
+    if !matches!(test.answer, Answer::Given(_) | Answer::FromReference) {
+        return Ok(None);
+    }
+    let data = materials.data(index)?;
+    let output = match text_of(&data.1, materials.problem.raw_inputs)? {
+        Some(text) if text.trim_ascii().is_empty() => return Ok(None),
+        Some(text) => Content::Bytes(text.into()),
+        None => data.1.clone(),
+    };
+    ruling_on(materials, test, &data, &output).map(Some)
+}
+
+fn explain(
+    materials: &Materials,
+    submissions: &[Judged],
+    test: usize,
+    outcome: &Outcome,
+) -> Rejection {
+    let passes = |judged: &Judged| {
+        judged.report.tests.get(test).is_some_and(|test| test.outcome.verdict == Verdict::Accepted)
+    };
+    let has_as_many_tokens = || -> Result<bool> {
+        let (input, answer) = materials.data(test)?;
+        let output = materials.answer_by_reference(&materials.problem.tests[test], &input)?;
+        let length = |content| -> Result<_> {
+            Ok(text_of(content, false)?.map(|text| tokens(&text).count()))
+        };
+        Ok(length(&answer)? == length(&output)?)
+    };
+    match submissions.iter().any(passes) {
+        _ if outcome.verdict == Verdict::JudgeError => Rejection::Crash,
+        true if has_as_many_tokens().unwrap_or(false) => Rejection::ShapedLikeOutput,
+        true => Rejection::Hint,
+        false if submissions.iter().any(|judged| judged.status == Level::Skipped) => {
+            Rejection::Unknown
+        }
+        false => Rejection::LikeEveryOutput,
+    }
+}
+
+/// With its line ends as a program would have printed them. Nothing if it is too long to hold.
+pub fn text_of(content: &Content, is_raw: bool) -> Result<Option<Vec<u8>>> {
+    if content.size()? > MAX_HELD_BYTES {
+        return Ok(None);
+    }
+    let mut text = Vec::new();
+    content.sealed(is_raw)?.read_to_end(&mut text)?;
+    Ok(Some(text))
+}
+
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+}

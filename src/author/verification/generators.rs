@@ -1,0 +1,92 @@
+//! A generator prints the same each time.
+
+use super::{Check, Finding, Level, some_of};
+use crate::cache::Key;
+use crate::diagnostic::Result;
+use crate::files::Content;
+use crate::judge::Materials;
+use crate::problem::{Input, Test};
+use crate::text::count;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+/// `time()` reads a clock that lags by up to one tick of the kernel.
+const CLOCK_LAG: Duration = Duration::from_millis(20);
+const SECOND: Duration = Duration::from_secs(1);
+const REMEDY: &str =
+    "take all randomness from its arguments, and none from the clock or the system";
+
+/// A run of a generator that has been made once.
+struct Made<'a> {
+    generator: usize,
+    test: &'a Test,
+    args: &'a [String],
+    digest: String,
+    at: SystemTime,
+}
+
+pub fn check(materials: &Materials) -> Result<Option<Check>> {
+    let (engine, problem) = (materials.engine, materials.problem);
+    let made = engine.map(problem.tests.len(), |test| as_judged(materials, test));
+    let made: Vec<_> = made.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+    let Some(latest) = made.iter().map(|run| run.at).max() else { return Ok(None) };
+    std::thread::sleep(until_the_next_second(latest, SystemTime::now()));
+    let again = engine.map(made.len(), |index| generate(materials, &made[index]));
+    let mut changed = vec![Vec::new(); problem.generators.len()];
+    for (run, digest) in made.iter().zip(again) {
+        if digest? != run.digest {
+            changed[run.generator].push(&run.test.name);
+        }
+    }
+    let culprits = problem.generators.iter().zip(changed).filter(|(_, tests)| !tests.is_empty());
+    let findings = culprits.map(|(sources, tests)| {
+        let name = sources.origin.file_name().unwrap_or_default().display();
+        let details = format!("a second run gave another input for {}\n{REMEDY}", some_of(&tests));
+        Finding::new(
+            Level::Failure,
+            format!("the generator `{name}` is not deterministic"),
+            details,
+        )
+    });
+    let summary = format!("{} made again", count(made.len(), "input"));
+    Ok(Some(Check::new("generators", summary, findings.collect())))
+}
+
+fn as_judged<'a>(materials: &Materials<'a>, test: usize) -> Result<Option<Made<'a>>> {
+    let test = &materials.problem.tests[test];
+    let Input::Generated(generator, args) = &test.input else { return Ok(None) };
+    let input = materials.input(test)?;
+    let at = match &input {
+        Content::File(path) => path.metadata()?.modified()?,
+        _ => SystemTime::now(),
+    };
+    let digest = Key::new("input").and_stream(input.open()?)?.name();
+    Ok(Some(Made { generator: *generator, test, args, digest, at }))
+}
+
+/// The digest of its input, made past the cache.
+fn generate(materials: &Materials, Made { generator, test, args, .. }: &Made) -> Result<String> {
+    let (generator, mut file) = (materials.generator(*generator)?, Content::anonymous_file()?);
+    let pool = &materials.engine.pool;
+    pool.with_station(|station| generator.generate_for(test, args, &mut file, station.sandbox()))??;
+    Ok(Key::new("input").and_stream(Content::seal(file)?)?.name())
+}
+
+/// A generator that is seeded with `time(0)` repeats itself until the second is over.
+fn until_the_next_second(made: SystemTime, now: SystemTime) -> Duration {
+    let seconds = made.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+    let next = UNIX_EPOCH + Duration::from_secs(seconds) + SECOND + CLOCK_LAG;
+    next.duration_since(now).unwrap_or_default().min(SECOND + CLOCK_LAG)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_rest_of_the_same_second_is_waited_for() {
+        let at = |millis| UNIX_EPOCH + Duration::from_millis(millis);
+        for (made, now, wait) in [(5100, 5400, 620), (5900, 6020, 0), (99_000, 5000, 1020)] {
+            assert_eq!(until_the_next_second(at(made), at(now)).as_millis(), wait);
+        }
+    }
+}

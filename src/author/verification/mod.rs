@@ -1,0 +1,119 @@
+//! Proves a package sound, one check a file.
+
+mod answers;
+mod catches;
+mod duplicates;
+mod garbage;
+mod generators;
+mod inputs;
+mod probes;
+mod result;
+mod statements;
+mod submissions;
+mod timing;
+
+pub use result::{Catch, Check, Finding, Judged, Level, Margins, Timed, Verification};
+
+use crate::diagnostic::Result;
+use crate::files::Content;
+use crate::judge::Materials;
+use crate::problem::{Problem, Test, Tool};
+use crate::report::{Event, Outcome};
+
+pub struct Settings {
+    /// A submission whose language is not installed is a failure.
+    pub is_strict: bool,
+    pub runs_all: bool,
+}
+
+/// What happens on the way, for those who watch.
+pub enum Step<'a> {
+    Begun(&'static str),
+    Checked(&'a Check),
+    Judging(&'a Event<'a>),
+    Judged(&'a Judged),
+}
+
+type Watcher<'a> = &'a mut (dyn FnMut(Step) + Send);
+
+impl Verification {
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            problem: problem.name.clone(),
+            title: problem.title.clone(),
+            format: problem.format,
+            notes: problem.remarks.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Makes every check. After an `Err`, what was found until then stands.
+    pub fn run(
+        &mut self,
+        materials: &Materials,
+        settings: &Settings,
+        watch: Watcher,
+    ) -> Result<()> {
+        let problem = materials.problem;
+        self.add(statements::check(problem), watch);
+        watch(Step::Begun("building the package's programs, and checking its inputs"));
+        inputs::build_programs(materials)?;
+        self.add(Some(inputs::check(materials)?), watch);
+        self.add(probes::check(materials)?, watch);
+        self.add(Some(duplicates::check(materials)?), watch);
+        submissions::judge(materials, settings, self, watch)?;
+        self.catches = catches::list(&self.submissions);
+        watch(Step::Begun("trying answers and garbage as output"));
+        self.add(answers::check(materials, &self.submissions)?, watch);
+        self.add(garbage::check(materials)?, watch);
+        watch(Step::Begun("running slow submissions past the time limit"));
+        let (check, margins) = timing::check(materials, &self.submissions)?;
+        self.timing = margins;
+        self.add(Some(check), watch);
+        // Last, so that the clock has most likely moved on since the inputs were made.
+        watch(Step::Begun("running the generators again"));
+        self.add(generators::check(materials)?, watch);
+        Ok(())
+    }
+
+    fn add(&mut self, check: Option<Check>, watch: Watcher) {
+        let Some(check) = check else { return };
+        watch(Step::Checked(&check));
+        self.status = self.status.max(check.status);
+        self.checks.push(check);
+    }
+}
+
+/// What the package's jury makes of an output that no submission printed.
+fn ruling_on(
+    materials: &Materials,
+    test: &Test,
+    (input, answer): &(Content, Content),
+    output: &Content,
+) -> Result<Outcome> {
+    let case = materials.case(test, input, answer)?;
+    Ok(materials.engine.pool.with_station(|station| case.hear(output, station))??)
+}
+
+/// Whoever rules on outputs first, as in "the checker check.cpp".
+fn juror_name(problem: &Problem) -> String {
+    let named = |role: &str, tool: &Tool| {
+        let file = tool.sources.origin.file_name().unwrap_or_default();
+        format!("the {role} `{}`", file.display())
+    };
+    match (&problem.interactor, &problem.checker) {
+        (Some(tool), _) => named("interactor", tool),
+        (None, Some(tool)) => named("checker", tool),
+        (None, None) => "the comparison".into(),
+    }
+}
+
+/// The first few, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const MOST: usize = 4;
+    let shown: Vec<_> = names.iter().take(MOST).map(AsRef::as_ref).collect();
+    match names.len().saturating_sub(MOST) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,52 @@
+//! The inputs and outputs that a package lists as valid or invalid are taken as such.
+
+use super::{Check, Finding, Level, juror_name, ruling_on};
+use crate::diagnostic::Result;
+use crate::files::Content;
+use crate::judge::Materials;
+use crate::problem::{Answer, Probe, ProbeKind};
+use crate::report::Verdict;
+use crate::text::count;
+
+pub fn check(materials: &Materials) -> Result<Option<Check>> {
+    let probes = &materials.problem.probes;
+    if probes.is_empty() {
+        return Ok(None);
+    }
+    let findings = materials.engine.map(probes.len(), |index| try_one(materials, &probes[index]));
+    let findings = findings.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+    let is_input = |probe: &&Probe| matches!(probe.kind, ProbeKind::InvalidInput);
+    let inputs = probes.iter().filter(is_input).count();
+    let kinds = [(inputs, "invalid input"), (probes.len() - inputs, "output")];
+    let kinds = kinds.iter().filter(|(number, _)| *number > 0);
+    let kinds: Vec<_> = kinds.map(|(number, noun)| count(*number, noun)).collect();
+    Ok(Some(Check::new("listed cases", format!("{} tried", kinds.join(" and ")), findings)))
+}
+
+fn try_one(materials: &Materials, Probe { test, kind }: &Probe) -> Result<Option<Finding>> {
+    let (problem, name, input) = (materials.problem, &test.name, materials.input(test)?);
+    let ProbeKind::Output(output, is_valid) = kind else {
+        let is_one_passed_over =
+            problem.remarks.iter().any(|remark| remark.contains("input_validators/"));
+        let (level, remedy) = match problem.validators.is_empty() {
+            _ if is_one_passed_over => (Level::Warning, "one that juiz passes over may refuse it"),
+            true => (Level::Failure, "add a validator: the package has none"),
+            false => (Level::Failure, "make a validator stricter, or remove the case"),
+        };
+        let message = format!("no validator refuses {name}");
+        let is_refused = materials.refusal(test, &input)?.is_some();
+        return Ok((!is_refused).then(|| Finding::new(level, message, remedy)));
+    };
+    let answer = match &test.answer {
+        Answer::Given(answer) => answer.clone(),
+        _ => Content::empty(),
+    };
+    let outcome = ruling_on(materials, test, &(input, answer), output)?;
+    let (level, deed) = match (outcome.verdict, is_valid) {
+        (Verdict::JudgeError, _) => (Level::JudgeError, "fails on"),
+        (Verdict::Accepted, false) => (Level::Failure, "accepts"),
+        (Verdict::Accepted, true) | (_, false) => return Ok(None),
+        (_, true) => (Level::Failure, "rejects"),
+    };
+    Ok(Some(Finding::new(level, format!("{} {deed} {name}", juror_name(problem)), outcome.message)))
+}

@@ -1,0 +1,135 @@
+//! What verifying a package found. Its serialised form is `verify --json`.
+
+use crate::diagnostic::Error;
+use crate::problem::Problem;
+use crate::report::{Report, milliseconds};
+use serde::Serialize;
+use std::time::Duration;
+
+/// In rising order of gravity.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    Skipped,
+    #[default]
+    Ok,
+    Warning,
+    Failure,
+    BadPackage,
+    JudgeError,
+}
+
+impl Level {
+    pub fn fails(self) -> bool {
+        self >= Self::Failure
+    }
+
+    pub fn of_error(error: &Error) -> Self {
+        if matches!(error, Error::Input(_)) { Self::BadPackage } else { Self::JudgeError }
+    }
+
+    /// For a flaw that the tools of other formats let pass.
+    pub(super) fn by_format(problem: &Problem) -> Self {
+        if problem.format == crate::package::OWN_FORMAT { Self::Failure } else { Self::Warning }
+    }
+}
+
+#[derive(Default, Serialize)]
+pub struct Verification {
+    pub problem: String,
+    pub title: String,
+    pub format: &'static str,
+    /// The gravest of all that follows.
+    pub status: Level,
+    /// What kept it from being loaded, or the remaining checks from being made.
+    pub error: Option<String>,
+    pub notes: Vec<String>,
+    pub checks: Vec<Check>,
+    pub submissions: Vec<Judged>,
+    pub timing: Option<Margins>,
+    pub catches: Vec<Catch>,
+}
+
+#[derive(Serialize)]
+pub struct Check {
+    pub name: &'static str,
+    pub status: Level,
+    /// What was looked at.
+    pub summary: String,
+    /// The gravest first.
+    pub findings: Vec<Finding>,
+}
+
+impl Check {
+    pub(super) fn new(name: &'static str, summary: String, mut findings: Vec<Finding>) -> Self {
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
+        let status = findings.first().map_or(Level::Ok, |finding| finding.level);
+        Self { name, status, summary, findings }
+    }
+
+    pub(super) fn skipped(name: &'static str, reason: &str) -> Self {
+        Self { name, status: Level::Skipped, summary: reason.into(), findings: Vec::new() }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub level: Level,
+    /// One line, which names the culprit.
+    pub message: String,
+    /// What a program said, or what to do.
+    pub details: String,
+}
+
+impl Finding {
+    pub(super) fn new(level: Level, message: String, details: impl Into<String>) -> Self {
+        Self { level, message, details: details.into() }
+    }
+}
+
+/// An example submission, held against what the package expects of it.
+#[derive(Serialize)]
+pub struct Judged {
+    pub status: Level,
+    pub faults: Vec<String>,
+    #[serde(flatten)]
+    pub report: Report,
+}
+
+/// Times are divided by their language's factor, so that all compare with the one limit.
+#[derive(Serialize)]
+pub struct Margins {
+    #[serde(rename = "limit_ms", serialize_with = "milliseconds")]
+    pub limit: Duration,
+    /// The least limit that leaves the margin above, if that leaves the one below too.
+    #[serde(rename = "suggested_limit_ms")]
+    pub suggested_ms: Option<u128>,
+    pub slowest_right: Option<Timed>,
+    /// Each slow submission, on the test that showed it slowest.
+    pub slow: Vec<Timed>,
+    pub wanted_above_right: f64,
+    pub wanted_below_slow: f64,
+}
+
+#[derive(Serialize)]
+pub struct Timed {
+    pub submission: String,
+    pub test: String,
+    #[serde(rename = "cpu_ms", serialize_with = "milliseconds")]
+    pub cpu: Duration,
+    /// It had not finished by then.
+    pub stopped: bool,
+    /// The limit over a right one's time, or a slow one's time over the limit.
+    pub margin: f64,
+}
+
+/// The tests that a wrong submission fails.
+#[derive(Serialize)]
+pub struct Catch {
+    pub submission: String,
+    pub tests: Vec<String>,
+    /// How many were left out to save time, and might catch it too.
+    pub not_run: usize,
+    /// The test, if no other catches it.
+    pub only_by: Option<String>,
+}

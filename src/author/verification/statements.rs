@@ -1,0 +1,24 @@
+//! Statements render.
+
+use super::{Check, Finding, Level};
+use crate::problem::{Markup, Problem};
+use crate::statement;
+use crate::text::count;
+
+const NAME: &str = "statements";
+
+pub fn check(problem: &Problem) -> Option<Check> {
+    let all = &problem.presentation.statements;
+    let rendered = all.iter().filter(|one| matches!(one.markup, Markup::Markdown | Markup::Html));
+    let rendered = rendered.count();
+    if rendered == 0 {
+        return all.first().map(|_| Check::skipped(NAME, "juiz renders neither LaTeX nor PDF"));
+    }
+    let error = statement::check(problem).err();
+    let findings = error.iter().flat_map(|error| error.diagnostics()).map(|fault| {
+        let text = fault.to_string();
+        let (message, log) = text.split_once('\n').unwrap_or((&text, ""));
+        Finding::new(Level::by_format(problem), message.into(), log)
+    });
+    Some(Check::new(NAME, format!("{} rendered", count(rendered, "statement")), findings.collect()))
+}

@@ -1,0 +1,215 @@
+//! The time limit separates right submissions from slow ones, with a margin on each side.
+
+use super::{Check, Finding, Judged, Level, Margins, Timed};
+use crate::diagnostic::Result;
+use crate::judge::{Audience, Materials, Options, Runs, Submission, judge};
+use crate::problem::{Bound, Example};
+use crate::report::{Event, Outcome, Report, Verdict};
+use crate::text::{decimal, duration, floored};
+use std::time::Duration;
+
+const NAME: &str = "time limit";
+/// Noise only adds time, so the least of a few runs is the truest.
+const RETRIES: usize = 2;
+
+/// An example that was judged.
+#[derive(Clone, Copy)]
+struct Witness<'a> {
+    materials: &'a Materials<'a>,
+    example: &'a Example,
+    report: &'a Report,
+}
+
+/// One run's time, without its language's factor.
+#[derive(Clone, Copy)]
+struct Reading<'a> {
+    witness: Witness<'a>,
+    test: usize,
+    time: Duration,
+    is_stopped: bool,
+}
+
+pub fn check(materials: &Materials, submissions: &[Judged]) -> Result<(Check, Option<Margins>)> {
+    let problem = materials.problem;
+    let (limit, timing) = (problem.limits.time, problem.timing);
+    let (mut right, mut slow_on) = (Vec::new(), Vec::new());
+    for (example, Judged { report, status, .. }) in problem.examples.iter().zip(submissions) {
+        let witness = Witness { materials, example, report };
+        for bound in &example.bounds {
+            match bound {
+                Bound::Lower(tests) => right.extend(witness.readings(tests)),
+                Bound::Upper(tests) if *status == Level::Ok => slow_on.push((witness, tests)),
+                Bound::Upper(_) => {}
+            }
+        }
+    }
+    let right = slowest(right, |time| {
+        let has_slow_ones = timing.is_derived && !slow_on.is_empty();
+        let is_thin = time.mul_f64(timing.above_right) > limit;
+        timing.is_binding
+            && (is_thin || (has_slow_ones && timing.limit_above(time) > timing.resolution))
+    })?;
+    let least = right.filter(|run| !run.is_stopped).map(|run| timing.limit_above(run.time));
+    let ceiling = limit.max(least.unwrap_or(limit)).mul_f64(timing.below_slow);
+    let slow = slow_on.iter().map(|(witness, tests)| witness.how_slow(tests, ceiling));
+    let slow: Vec<_> = slow.filter_map(Result::transpose).collect::<Result<_>>()?;
+    if right.is_none() && slow.is_empty() {
+        return Ok((Check::skipped(NAME, "no submission bounds it"), None));
+    }
+    let is_clear = |run: &Reading, limit: Duration| {
+        run.is_stopped || run.time >= limit.mul_f64(timing.below_slow)
+    };
+    let margins = Margins {
+        limit,
+        suggested_ms: least
+            .filter(|least| slow.iter().all(|run| is_clear(run, *least)))
+            .map(|least| least.as_millis()),
+        slowest_right: right.map(|run| run.timed(limit, run.time)),
+        slow: slow.iter().map(|run| run.timed(run.time, limit)).collect(),
+        wanted_above_right: timing.above_right,
+        wanted_below_slow: timing.below_slow,
+    };
+    let level = if timing.is_binding { Level::Failure } else { Level::Warning };
+    let mut findings = Vec::new();
+    // A limit that was measured has this margin by its making; one that is missed is reported already.
+    if let Some(run) = right.filter(|run| {
+        !timing.is_derived && !run.is_stopped && run.time.mul_f64(timing.above_right) > limit
+    }) {
+        let message = format!("{} is too close to the time limit", run.witness.example.name);
+        findings.push(Finding::new(level, message, "raise the limit, or make it faster"));
+    }
+    // Noise may have raised a limit that was measured.
+    let fair = least.filter(|_| timing.is_derived).map_or(limit, |least| least.min(limit));
+    findings.extend(slow.iter().filter(|run| !is_clear(run, fair)).map(|run| {
+        let message = format!("{} only just misses the time limit", run.witness.example.name);
+        Finding::new(level, message, "lower the limit, or add a harder test")
+    }));
+    Ok((Check::new(NAME, summary(&margins, least.is_some()), findings), Some(margins)))
+}
+
+/// A time that could fail the package counts only once it has been seen again, with nothing beside it.
+fn slowest<'a>(
+    mut runs: Vec<Reading<'a>>,
+    is_decisive: impl Fn(Duration) -> bool,
+) -> Result<Option<Reading<'a>>> {
+    runs.sort_by_key(|run| std::cmp::Reverse(run.time));
+    let mut slowest: Option<Reading> = None;
+    for mut run in runs {
+        if slowest.is_some_and(|slowest| slowest.time >= run.time || is_decisive(slowest.time)) {
+            break;
+        }
+        for _ in 0..RETRIES {
+            if !run.is_stopped && is_decisive(run.time) {
+                let limit = run.witness.materials.problem.limits.time;
+                run.time = run.time.min(run.witness.run_alone(run.test, limit)?.time);
+            }
+        }
+        slowest = slowest.filter(|slowest| slowest.time >= run.time).or(Some(run));
+    }
+    Ok(slowest)
+}
+
+impl<'a> Witness<'a> {
+    fn reading(self, test: usize, outcome: &Outcome) -> Reading<'a> {
+        let Materials { problem, engine, .. } = self.materials;
+        let language = self.report.language.as_ref().and_then(|id| engine.languages.get(id).ok());
+        let own = language.map_or(problem.limits, |language| problem.limits_for(language));
+        let time = outcome.cpu.mul_f64(problem.limits.time.div_duration_f64(own.time));
+        Reading { witness: self, test, time, is_stopped: outcome.verdict == Verdict::TimeLimit }
+    }
+
+    /// Under a memory checker, a program has a limit of its own.
+    fn readings(self, tests: &[usize]) -> impl Iterator<Item = Reading<'a>> {
+        let is_plain =
+            move |test: &&usize| !self.materials.problem.tests[**test].variant.checks_memory;
+        tests.iter().filter(is_plain).filter_map(move |test| {
+            let outcome = &self.report.tests.get(*test)?.outcome;
+            (!outcome.wall.is_zero()).then(|| self.reading(*test, outcome))
+        })
+    }
+
+    /// Its longest run on those tests, or the first that reaches the ceiling. Nothing if it is not slow.
+    fn how_slow(self, tests: &[usize], ceiling: Duration) -> Result<Option<Reading<'a>>> {
+        let limit = self.materials.problem.limits.time;
+        let stopped: Vec<_> = self.readings(tests).filter(|run| run.is_stopped).collect();
+        // One that was stopped short of the limit was idle, and more time would not help it.
+        let known = stopped.iter().find(|run| run.time >= ceiling || run.time < limit);
+        if known.is_some() || stopped.is_empty() {
+            return Ok(known.copied());
+        }
+        let was_skipped =
+            |test: &usize| self.report.tests[*test].outcome.verdict == Verdict::Skipped;
+        // The hardest tests tend to come last.
+        let skipped = tests.iter().copied().filter(was_skipped).rev();
+        let mut longest: Option<Reading> = None;
+        for test in stopped.iter().rev().map(|run| run.test).chain(skipped) {
+            let run = self.run_alone(test, ceiling)?;
+            if run.is_stopped {
+                return Ok(Some(run));
+            }
+            longest = longest.filter(|longest| longest.time >= run.time).or(Some(run));
+        }
+        Ok(longest)
+    }
+
+    fn run_alone(self, test: usize, limit: Duration) -> Result<Reading<'a>> {
+        let options = Options {
+            runs: Runs::All,
+            audience: Audience::Setter,
+            time_factor: Some(limit.div_duration_f64(self.materials.problem.limits.time)),
+            ..Options::default()
+        };
+        let submission = Submission { only: Some(vec![test]), ..Submission::of(self.example) };
+        let mut outcome = self.report.tests[test].outcome.clone();
+        judge(self.materials, &[submission], &options, &mut |event| {
+            if let Event::Finished(_, report) = event
+                && let Some(again) = report.tests.get(test)
+            {
+                outcome = again.outcome.clone();
+            }
+        })?;
+        Ok(self.reading(test, &outcome))
+    }
+}
+
+impl Reading<'_> {
+    fn timed(&self, longer: Duration, shorter: Duration) -> Timed {
+        Timed {
+            submission: self.witness.example.name.clone(),
+            test: self.witness.report.tests[self.test].name.clone(),
+            cpu: self.time,
+            stopped: self.is_stopped,
+            margin: longer.div_duration_f64(shorter.max(Duration::from_micros(1))),
+        }
+    }
+}
+
+fn summary(margins: &Margins, is_right_known: bool) -> String {
+    let advice = match margins.suggested_ms {
+        Some(millis) => {
+            format!("; suggested limit: {}", duration(Duration::from_millis(millis as u64)))
+        }
+        None if is_right_known => "; no limit leaves both margins".into(),
+        None => String::new(),
+    };
+    let line = |label: &str, run: &Timed, wanted: f64| {
+        let (over, at_least) = if run.stopped { ("over ", "at least ") } else { ("", "") };
+        let margin = format!(
+            "margin {at_least}{}x ({}x wanted)",
+            floored(run.margin, 1),
+            decimal(wanted, 2)
+        );
+        let how = match run.stopped {
+            true if run.cpu < margins.limit => "idle until it was stopped".into(),
+            true if label != "slow" => "over the limit".into(),
+            _ => format!("{over}{}, {margin}", duration(run.cpu)),
+        };
+        format!("\n{label}: {} on {}\n  {how}", run.submission, run.test)
+    };
+    let right = margins
+        .slowest_right
+        .iter()
+        .map(|run| line("slowest right", run, margins.wanted_above_right));
+    let slow = margins.slow.iter().map(|run| line("slow", run, margins.wanted_below_slow));
+    format!("{}{advice}{}", duration(margins.limit), right.chain(slow).collect::<String>())
+}
