@@ -91,13 +91,15 @@ fn tests_differ_by_more_than_their_input() {
 }
 
 #[test]
-fn groups_may_share_a_test_by_a_link() {
+fn groups_may_share_a_test_by_a_link_or_by_a_copy_of_the_same_name() {
     let bench = sums("group = [{ name = 'secret' }, { name = 'more' }]");
     bench.write("problem/tests/more/2.ans", "3");
     symlink("../secret/2.in", bench.path("problem/tests/more/2.in")).unwrap();
     is_spotless(&bench);
     bench.add_test("more/1", "1 1", "2");
-    verify(&bench).has_status(1).prints("secret/1 and more/1").prints("`include`");
+    verify(&bench).has_status(0).prints("warning: secret/1 and more/1").prints("`include`");
+    bench.add_test("more/new", "1 0", "1");
+    verify(&bench).has_status(1).prints("failure: secret/0 and more/new");
 }
 
 #[test]

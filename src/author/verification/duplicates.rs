@@ -10,6 +10,8 @@ use crate::referee::compare::compare;
 use crate::text::count;
 use std::collections::{BTreeSet, HashMap};
 
+const SHARE: &str = "keep one, and share it with the other group's `include`";
+
 pub fn check(materials: &Materials) -> Result<Check> {
     let (problem, tests) = (materials.problem, &materials.problem.tests);
     let prints = materials.engine.map(tests.len(), |index| fingerprint(materials, &tests[index]));
@@ -93,9 +95,11 @@ fn finding(problem: &Problem, places: &Places, a: usize, b: usize) -> Result<Opt
         level if are_linked(first, second) && !(share_a_group && level.fails()) => return Ok(None),
         _ if a_is_sample != b_is_sample => (Level::Warning, ""),
         Level::Failure if share_a_group => (Level::Failure, "remove or change one of them"),
-        Level::Failure => {
-            (Level::Failure, "keep one, and share it with the other group's `include`")
+        // A copy that keeps its name is how other formats share a test.
+        Level::Failure if first.name.rsplit('/').next() == second.name.rsplit('/').next() => {
+            (Level::Warning, SHARE)
         }
+        Level::Failure => (Level::Failure, SHARE),
         level => (level, ""),
     };
     Ok(Some(Finding::new(level, format!("{both} are the same test"), remedy)))

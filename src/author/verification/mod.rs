@@ -109,7 +109,7 @@ fn juror_name(problem: &Problem) -> String {
 }
 
 /// The first few, and how many more there are.
-pub fn some_of(names: &[impl AsRef<str>]) -> String {
+fn some_of(names: &[impl AsRef<str>]) -> String {
     const MOST: usize = 4;
     let shown: Vec<_> = names.iter().take(MOST).map(AsRef::as_ref).collect();
     match names.len().saturating_sub(MOST) {

@@ -10,6 +10,7 @@ use super::style::{BAD, BOLD, FAINT, GOOD, PARTLY, paint};
 use super::{failure, indent, report};
 use crate::author::verification::{Catch, Check, Finding, Judged, Level, Verification};
 use crate::problem::Problem;
+use crate::report::Verdict;
 use crate::text::{count, one_line, printable};
 use std::collections::BTreeMap;
 
@@ -74,8 +75,7 @@ fn reasons(Judged { faults, report, .. }: &Judged) -> String {
     if !report.build.ok {
         reasons += &report::build_log(report);
     }
-    let broken =
-        report.tests.iter().find(|test| test.outcome.verdict == crate::report::Verdict::JudgeError);
+    let broken = report.tests.iter().find(|test| test.outcome.verdict == Verdict::JudgeError);
     reasons.extend(broken.or(report.first_failure()).map(failure::details));
     reasons
 }
@@ -87,7 +87,7 @@ pub fn catches(catches: &[Catch]) -> String {
         let start = format!("    {}: ", one_line(submission));
         let end = match not_run {
             0 => String::new(),
-            _ => format!("; {} not run (--all runs them)", count(*not_run, "test")),
+            _ => format!("; {} not run", count(*not_run, "test")),
         };
         let room = WIDTH.saturating_sub(start.chars().count() + end.len());
         text += &format!("{start}{}{}\n", fitted(tests, room), paint(FAINT, end));
@@ -98,6 +98,10 @@ pub fn catches(catches: &[Catch]) -> String {
             0,
             &format!("\n  {}\n", paint(BOLD, "Tests that catch each wrong submission")),
         );
+    }
+    if catches.iter().any(|catch| catch.not_run > 0) {
+        text +=
+            &format!("    {}\n", paint(FAINT, "Timeouts cut a list short; --all runs every test."));
     }
     if !alone.is_empty() {
         text += &format!("\n  {}\n", paint(BOLD, "Tests that alone catch one"));

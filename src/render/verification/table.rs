@@ -8,7 +8,7 @@ use crate::render::{indent, report};
 use crate::report::{GroupReport, Report, TestReport, Verdict, is_full};
 use crate::text::{duration, floored, one_line};
 
-const MAX_NAME_WIDTH: usize = 44;
+const MAX_NAME_WIDTH: usize = 56;
 const SCORE_WIDTH: usize = 11;
 const TIME_WIDTH: usize = 7;
 
@@ -43,7 +43,7 @@ impl Table {
         // A lone group would repeat the totals.
         let groups =
             problem.groups.iter().filter(|_| problem.groups.len() > 1).map(|group| Column {
-                name: one_line(&group.name),
+                name: one_line(group.name.strip_prefix("secret/").unwrap_or(&group.name)),
                 score_width: if group.points > 0.0 {
                     floored(group.points, 0).len() + 2
                 } else {
@@ -139,7 +139,10 @@ impl Table {
             }
             None if judged.status == Level::Skipped => {
                 let reason = report.error.iter().flat_map(|error| error.lines()).next();
-                format!("{start}  skipped: {}", one_line(reason.unwrap_or_default()))
+                // An error starts with the path, which the row has given.
+                let reason = reason.unwrap_or_default();
+                let own = reason.split_once(&format!("{}: ", report.submission));
+                format!("{start}  {}", one_line(own.map_or(reason, |(_, rest)| rest)))
             }
             None => start.trim_end().into(),
         };
