@@ -99,7 +99,7 @@ fn verify_one(
     let settings = Settings { is_strict: options.strict, runs_all: options.all };
     result.run(&Materials::new(engine, &problem), &settings, &mut |step| {
         let text = match step {
-            Step::Begun(work) => return progress.say(work),
+            Step::Begun(work) => return progress.say(|| work.into()),
             Step::Judging(event) => return progress.show(event),
             Step::Checked(check) => verification::check(check),
             Step::Judged(judged) => {

@@ -25,7 +25,6 @@ pub use native::schema;
 pub use native::{Digest, Ledger, Recipes, Record};
 pub use sources::{generators_of, program_at};
 
-pub const OWN_FORMAT: &str = "juiz";
 #[cfg(any(fuzzing, test))]
 pub use {cms::load as load_cms, polygon::load as load_polygon};
 

@@ -98,7 +98,8 @@ impl Case<'_> {
     pub fn hear(&self, said: &Content, station: &mut Station) -> io::Result<Outcome> {
         let Some(interactor) = self.interactor else { return self.check(said, station) };
         let (said, sandbox) = (said.sealed(true)?, station.both()?.1);
-        let jury = jury::Jury::seat(self, ("interactor", interactor), Allowance::JURY, 0, sandbox)?;
+        let allowance = Allowance::jury_of(self.problem);
+        let jury = jury::Jury::seat(self, ("interactor", interactor), allowance, 0, sandbox)?;
         let replies = File::options().write(true).open("/dev/null")?;
         let stdio = Stdio { input: Some(said.as_fd()), output: Some(replies.as_fd()), error: None };
         let exit = jury.spawn(sandbox, stdio)?.wait()?;

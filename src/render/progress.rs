@@ -22,10 +22,6 @@ impl Progress {
         }))
     }
 
-    pub fn say(&self, message: &str) {
-        self.0.iter().for_each(|bar| bar.set_message(one_line(message)));
-    }
-
     pub fn show(&self, event: &Event) {
         let Some(bar) = &self.0 else { return };
         match event {
