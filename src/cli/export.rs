@@ -48,14 +48,15 @@ pub fn export(options: ExportOptions) -> Result<Status> {
 
 fn listing(losses: &[Loss]) -> String {
     let mut text = String::new();
-    if losses.iter().all(|loss| loss.stake == Stake::Nothing) {
-        text += "Verdicts and scores are carried over.\n";
+    if losses.iter().all(|loss| loss.stake > Stake::Score) {
+        text += "Its rules for verdicts and scores are carried over.\n";
     }
     for alike in losses.chunk_by(|a, b| a.stake == b.stake) {
         text += match alike[0].stake {
             Stake::Verdict => "\nNot carried over, and can change a verdict:\n",
             Stake::Score => "\nNot carried over, and can change a score:\n",
-            Stake::Nothing => "\nNot carried over, and changes no verdict or score:\n",
+            Stake::Running => "\nRun in another way, which a submission may notice:\n",
+            Stake::Nothing => "\nLeft out or changed, with no effect on verdicts and scores:\n",
         };
         for Loss { text: what, names, .. } in alike {
             text += &format!("  - {}\n", one_line(what));

@@ -73,3 +73,19 @@ fn a_need_of_a_later_group_is_kept_and_its_new_order_named() {
     let said = survives(&bench, &[(&printing("1"), "WA", 0.0), (&printing("2"), "WA", 50.0)]);
     assert!(section(&said, VERDICT_LOSS).contains("      a/1"));
 }
+
+#[test]
+fn a_markdown_statement_gets_its_facts_its_images_and_a_copy_in_latex() {
+    let bench = Bench::with_test("time_limit = 2", "1", "1");
+    let text = "# Test\n\nIn {{time_limit}}, **5%** of $a_1$.\n\n- ![](plot.png)\n";
+    add(&bench, &[("statement.md", text), ("plot.png", "an image")]);
+    add(&bench, &[("statement.pt.md", "# Teste\n\nOlá.\n")]);
+    export(&bench, "problem", "kattis", "kattis").prints("BAPCtools wants LaTeX");
+    assert!(read(&bench, "kattis/statement/problem.en.md").starts_with("In 2 s, **5%**"));
+    let latex = read(&bench, "kattis/statement/problem.en.tex");
+    assert!(latex.starts_with("\\problemname{}\n\nIn 2 s, \\textbf{5\\%} of $a_1$."), "{latex}");
+    assert!(read(&bench, "kattis/problem.yaml").contains("\"pt\": \"Teste\""));
+    export(&bench, "kattis", "back", "juiz");
+    assert_eq!(read(&bench, "back/plot.png"), "an image");
+    assert_eq!(read(&bench, "back/statement.pt.md"), "Olá.\n");
+}

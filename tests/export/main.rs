@@ -17,7 +17,7 @@ use std::fs;
 
 const VERDICT_LOSS: &str = "can change a verdict";
 const SCORE_LOSS: &str = "can change a score";
-const NO_LOSS: &str = "Verdicts and scores are carried over";
+const NO_LOSS: &str = "rules for verdicts and scores are carried over";
 
 /// A C program, and the verdict and the score that it must get everywhere.
 type Attempt<'a> = (&'a str, &'a str, f64);

@@ -7,6 +7,8 @@ use std::collections::HashSet;
 pub enum Stake {
     Verdict,
     Score,
+    /// No rule of the problem, but how a language is run under each format.
+    Running,
     Nothing,
 }
 

@@ -121,6 +121,12 @@ impl Job<'_> {
             let (before, after) = (decimal(before, 6), decimal(after, 6));
             self.losses.add(Stake::Score, format!("the top score is {after}, and was {before}"));
         }
+        let python = self.engine.languages.get("python");
+        let takes_python = python.is_ok_and(|python| python.is_among(&copy.languages));
+        if takes_python && self.problem.linking.follows_kattis != copy.linking.follows_kattis {
+            let text = "Python keeps its own, low limit on recursion only in a Kattis package";
+            self.losses.add(Stake::Running, text);
+        }
         if self.problem.allow_processes && !copy.allow_processes {
             let text = "`allow_processes`: whether a submission may start one is up to the judge";
             self.losses.add(Stake::Verdict, text);

@@ -44,7 +44,7 @@ pub fn write(
     job: &mut Job,
     statement: &Statement,
     (folder, name): (&str, &str),
-    edit: impl Fn(String) -> String,
+    edit: impl FnOnce(String) -> String,
 ) -> Result<()> {
     let (path, name) = (&statement.path, format!("{folder}{name}"));
     if job.out.has(&name) {

@@ -4,11 +4,15 @@ use super::super::{Job, Stake};
 use super::{includes, language_code, yaml};
 use crate::diagnostic::Result;
 use crate::problem::Problem;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-/// `statements` are the codes of the languages that it has one in.
-pub fn write(job: &mut Job, is_scored: bool, statements: &BTreeSet<String>) -> Result<()> {
+pub fn write(
+    job: &mut Job,
+    grader: &Option<String>,
+    is_scored: bool,
+    titles: &BTreeMap<String, String>,
+) -> Result<()> {
     let problem = job.problem;
     let kinds = [
         (true, if is_scored { "scoring" } else { "pass-fail" }),
@@ -17,9 +21,10 @@ pub fn write(job: &mut Job, is_scored: bool, statements: &BTreeSet<String>) -> R
     ];
     let kinds: Vec<_> = kinds.into_iter().filter(|(is, _)| *is).map(|(_, kind)| kind).collect();
     let kind = if let [only] = kinds[..] { only.into() } else { format!("[{}]", kinds.join(", ")) };
-    let title = yaml::text(&problem.title);
-    let titles: String =
-        statements.iter().map(|code| format!("  {}: {title}\n", yaml::text(code))).collect();
+    let title = |(code, title): (&String, &String)| {
+        format!("  {}: {}\n", yaml::text(code), yaml::text(title))
+    };
+    let titles: String = titles.iter().map(title).collect();
     let mut text = format!(
         "problem_format_version: 2025-09\ntype: {kind}\nname:\n{titles}uuid: {}\nlimits:\n",
         uuid(problem)
@@ -27,8 +32,8 @@ pub fn write(job: &mut Job, is_scored: bool, statements: &BTreeSet<String>) -> R
     for (key, value) in limits(job) {
         let _ = writeln!(text, "  {key}: {value}");
     }
-    let grader = problem.tests.iter().map(|test| &test.variant.grader).min().cloned().flatten();
-    let taken = job.engine.languages.all().filter(|one| includes::takes(problem, one, &grader));
+
+    let taken = job.engine.languages.all().filter(|one| includes::takes(problem, one, grader));
     let named = problem.languages.iter().filter(|_| grader.is_none());
     let codes: BTreeSet<_> =
         taken.map(|one| &one.id).chain(named).map(|id| language_code(id)).collect();

@@ -5,6 +5,7 @@ mod data;
 mod examples;
 mod includes;
 mod jury;
+mod latex;
 mod metadata;
 mod parts;
 mod presentation;
@@ -26,8 +27,9 @@ pub fn write(job: &mut Job, folder_name: &str) -> Result<()> {
     let validators = jury::write_input_validators(job)?;
     data::write(job, &cases, &plan, is_adapted, &validators)?;
     includes::write(job, &cases.grader)?;
-    let languages = presentation::write(job)?;
-    metadata::write(job, plan.is_scored, &languages)?;
+    presentation::write_attachments(job)?;
+    let titles = presentation::write_statements(job, plan.is_scored)?;
+    metadata::write(job, &cases.grader, plan.is_scored, &titles)?;
     examples::write(job, &cases.grader, plan.is_scored)
 }
 

@@ -2,20 +2,23 @@
 
 use super::super::names::{self, Taken};
 use super::super::{Job, Stake, groups, statements};
+use super::latex;
 use crate::diagnostic::Result;
 use crate::files::Content;
 use crate::problem::{Markup, Sample};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io::Read;
 
-/// Returns the codes of the statements' languages.
-pub fn write(job: &mut Job) -> Result<BTreeSet<String>> {
-    let (problem, mut codes) = (job.problem, BTreeSet::new());
+const NO_TITLE: &str = "\\problemname{}\n\n";
+
+/// Returns the problem's title in each language that it has a statement in.
+pub fn write_statements(job: &mut Job, is_scored: bool) -> Result<BTreeMap<String, String>> {
+    let (problem, mut titles) = (job.problem, BTreeMap::new());
     let mut all: Vec<_> = problem.presentation.statements.iter().collect();
     all.sort_by_key(|statement| statement.markup == Markup::Html);
     for statement in all {
         let code = names::stem(statement.language.as_deref().unwrap_or("en"));
-        if !codes.insert(code.clone()) {
+        if titles.contains_key(&code) {
             continue;
         }
         let markup = if statement.markup == Markup::Html {
@@ -26,16 +29,45 @@ pub fn write(job: &mut Job) -> Result<BTreeSet<String>> {
             statement.markup
         };
         let name = format!("problem.{code}.{}", statements::extension(markup));
-        statements::write(job, statement, ("statement/", &name), |text| match markup {
-            Markup::Markdown => without_title(&crate::statement::with_facts(&text, problem)),
-            _ => text,
+        let (mut title, mut latex) = (None, format!("See {name}.\n"));
+        statements::write(job, statement, ("statement/", &name), |text| {
+            if markup == Markup::Latex {
+                title = latex_title(&text);
+                return if text.contains("\\problemname") {
+                    text
+                } else {
+                    NO_TITLE.to_owned() + &text
+                };
+            }
+            let text = crate::statement::with_facts(&text, problem);
+            let (heading, body) = split_title(&text);
+            (title, latex) = (heading.map(String::from), latex::of_markdown(body));
+            body.into()
         })?;
+        // BAPCtools, which judges only pass-fail problems, takes no other markup.
+        if markup != Markup::Latex && !is_scored {
+            job.out
+                .bytes(&format!("statement/problem.{code}.tex"), NO_TITLE.to_owned() + &latex)?;
+            let text = "BAPCtools wants LaTeX, so these statements have a copy in it; \
+                other tools want only one of the two";
+            job.losses.name(Stake::Nothing, text, &name);
+        }
+        titles.insert(code, title.unwrap_or_else(|| problem.title.clone()));
     }
-    if codes.is_empty() {
-        job.out.bytes("statement/problem.en.md", "")?;
+    if titles.is_empty() {
+        job.out.bytes("statement/problem.en.tex", NO_TITLE)?;
         job.losses.add(Stake::Nothing, "Kattis wants a statement, so an empty one is added");
-        codes.insert("en".into());
+        titles.insert("en".into(), problem.title.clone());
     }
+    // The main statement goes by the problem's own title, unless LaTeX must agree with it.
+    let main = problem.presentation.statements.first().filter(|main| main.markup != Markup::Latex);
+    let code = main.map(|main| names::stem(main.language.as_deref().unwrap_or("en")));
+    titles.extend(code.map(|code| (code, problem.title.clone())));
+    Ok(titles)
+}
+
+pub fn write_attachments(job: &mut Job) -> Result<()> {
+    let problem = job.problem;
     let mut taken = Taken::of(&["templates"]);
     for (name, path) in statements::attachments(problem) {
         let is_template = name.starts_with("templates/") && name.split('/').all(names::is_portable);
@@ -45,13 +77,19 @@ pub fn write(job: &mut Job) -> Result<BTreeSet<String>> {
         }
         job.out.copy(&format!("attachments/{stored}"), path)?;
     }
-    Ok(codes)
+    Ok(())
 }
 
 /// Kattis puts the problem's name above the text itself.
-fn without_title(text: &str) -> String {
-    let rest = text.trim_start().strip_prefix("# ").and_then(|rest| rest.split_once('\n'));
-    rest.map_or(text, |(_, rest)| rest.trim_start_matches('\n')).into()
+fn split_title(text: &str) -> (Option<&str>, &str) {
+    let parts = text.trim_start().strip_prefix("# ").and_then(|rest| rest.split_once('\n'));
+    parts.map_or((None, text), |(title, rest)| (Some(title.trim()), rest.trim_start_matches('\n')))
+}
+
+/// If it is plain text.
+fn latex_title(text: &str) -> Option<String> {
+    let title = text.split_once("\\problemname{")?.1.split_once('}')?.0;
+    (!title.trim().is_empty() && !title.contains(['\\', '{', '$'])).then(|| title.into())
 }
 
 /// What is shown in place of the tests in `data/sample`, whose paths are `stems`.
