@@ -240,10 +240,10 @@ pub fn statement(data: &[u8]) {
 }
 
 pub fn ledger(data: &[u8]) {
-    let parsed = Ledger::parse(&String::from_utf8_lossy(data));
-    let Some(ledger) = unless_refused(parsed.map_err(Into::into)) else { return };
+    let parsed = Ledger::parse(Path::new(Ledger::NAME), &String::from_utf8_lossy(data));
+    let Some(ledger) = unless_refused(parsed) else { return };
     assert!(ledger.0.keys().all(|name| name.starts_with("tests/") && !name.contains("/../")));
-    assert_eq!(Ledger::parse(&ledger.text()).ok(), Some(ledger));
+    assert_eq!(Ledger::parse(Path::new(Ledger::NAME), &ledger.text()).ok(), Some(ledger));
 }
 
 pub fn shrinking(data: &[u8]) {

@@ -44,7 +44,7 @@ pub fn shrunk(shrunk: &Shrunk, seed: u64) -> String {
         (attempts, is_cut_short) => format!(
             "Shrunk from {before} to {after} in {}{}.\n",
             count(attempts, "attempt"),
-            if is_cut_short { ", which is as long as it may take" } else { "" }
+            if is_cut_short { "; it was stopped there, and may not be the smallest" } else { "" }
         ),
     };
     if shrunk.guard == Guard::Samples && shrunk.attempts > 0 {

@@ -22,6 +22,8 @@ use std::time::{Duration, Instant};
 const MAX_ATTEMPTS: usize = 5000;
 /// Each of these takes longer than the time limit.
 const MAX_TIMEOUTS: usize = 12;
+/// A stall with an interactor has the same verdict, but is seen within this and costs little.
+const STALL_TIME: Duration = Duration::from_millis(50);
 const MAX_TIME: Duration = Duration::from_secs(30);
 /// How many more of the generator's inputs the shrinker learns from.
 const SAMPLES: u64 = 12;
@@ -64,21 +66,23 @@ impl Examiner<'_> {
         }
         let margin = if verdict == Verdict::TimeLimit { Margin::Half } else { Margin::None };
         let mut timeouts = 0;
-        shrink::shrink(&original, &others, shrunk.guard, &mut |attempt| {
-            shrunk.is_cut_short = shrunk.attempts >= MAX_ATTEMPTS
+        let mut fails = |attempt: &[u8]| {
+            if shrunk.attempts >= MAX_ATTEMPTS
                 || timeouts >= MAX_TIMEOUTS
-                || start.elapsed() > MAX_TIME;
-            (!shrunk.is_cut_short).then(|| {
-                shrunk.attempts += 1;
-                let failure = self.examine((source, seed), attempt.into(), margin, &mut rig);
-                let Ok(Some(failure)) = failure else { return false };
-                let outcome = &failure.outcome;
-                let is_slow = outcome.cpu.max(outcome.wall) > Duration::from_millis(50);
-                timeouts += usize::from(outcome.verdict == Verdict::TimeLimit && is_slow);
-                let is_alike = outcome.verdict == verdict && !outcome.is_close_call;
-                is_alike.then(|| shrunk.failure = failure).is_some()
-            })
-        });
+                || start.elapsed() > MAX_TIME
+            {
+                return None;
+            }
+            shrunk.attempts += 1;
+            let failure = self.examine((source, seed), attempt.into(), margin, &mut rig);
+            let Ok(Some(failure)) = failure else { return Some(false) };
+            let outcome = &failure.outcome;
+            timeouts +=
+                usize::from(outcome.verdict == Verdict::TimeLimit && outcome.wall > STALL_TIME);
+            let is_alike = outcome.verdict == verdict && !outcome.is_close_call;
+            Some(is_alike.then(|| shrunk.failure = failure).is_some())
+        };
+        shrunk.is_cut_short = !shrink::shrink(&original, &others, shrunk.guard, &mut fails);
         shrunk
     }
 }

@@ -25,7 +25,9 @@ impl Target {
     /// Refuses it before the search. An input that `fails` may be from an earlier search for the
     /// same thing, and is refused only once this one has found another.
     pub fn check(&self, fails: impl FnOnce(Vec<u8>) -> bool) -> Result<()> {
-        self.paths().try_for_each(|path| try_writing(path).map_err(|it| unwritable(path, &it)))?;
+        for path in self.paths() {
+            try_writing(path).map_err(|error| unwritable(path, &error))?;
+        }
         let is_earlier_result = is_filled(&self.input)
             && files::read(&self.input, caps::STRESS_DATA_BYTES).is_ok_and(fails);
         match self.paths().find(|path| is_filled(path) && !is_earlier_result) {

@@ -62,15 +62,16 @@ impl Ledger {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path, 2 * caps::SETTINGS_BYTES)?;
         let text = text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into());
-        Ok(Self::parse(&text::normalise(&text)).map_err(|fault| fault.in_file(path))?)
+        Self::parse(path, &text::normalise(&text))
     }
 
-    pub fn parse(text: &str) -> std::result::Result<Self, Diagnostic> {
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let (mut ledger, mut start) = (Self::default(), 0);
         for whole in text.split_inclusive('\n') {
             let line = whole.trim_end();
             if !line.is_empty() && !line.starts_with('#') {
                 let (name, record) = parse_line(line).ok_or_else(|| Diagnostic {
+                    file: Some(path.into()),
                     excerpt: Some((text.into(), start..start + line.len())),
                     ..Diagnostic::new(
                         "`juiz generate` did not write this line",

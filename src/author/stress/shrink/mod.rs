@@ -14,6 +14,9 @@ use evidence::Evidence;
 use shape::{Axis, Node, Role};
 use std::collections::HashSet;
 
+/// Bounds the passes over the input that end in no attempt, which the oracle cannot see.
+const MAX_IDLE_BYTES: usize = 200 << 20;
+
 /// What keeps an attempt from being no input of the problem at all.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Guard {
@@ -26,15 +29,18 @@ pub enum Guard {
 pub type Oracle<'o> = &'o mut dyn FnMut(&[u8]) -> Option<bool>;
 
 /// Asks about ever smaller inputs: the last that fails is the result. `others` come from the same
-/// generator, and show which numbers are counts and what values occur.
-pub fn shrink(input: &[u8], others: &[Vec<u8>], guard: Guard, fails: Oracle) {
+/// generator, and show which numbers are counts and what values occur. Says whether it tried all
+/// that it can.
+pub fn shrink(input: &[u8], others: &[Vec<u8>], guard: Guard, fails: Oracle) -> bool {
     let samples = [input].into_iter().chain(others.iter().map(Vec::as_slice));
     let samples: Vec<_> = samples.map(layout::lines).collect();
     let steps = inference::layout_of(&samples);
     let tree = reading::tree_of(&samples[0], &Evidence::gather(&steps, &samples), guard);
     let tried = HashSet::from([blake3::hash(input), blake3::hash(&tree.render())]);
-    let mut shrinker = Shrinker { tree, guard, fails, tried, steps: 0 };
-    while shrinker.round() == Some(true) {}
+    let mut shrinker =
+        Shrinker { tree, guard, fails, tried, steps: 0, bytes: input.len(), idle_bytes: 0 };
+    std::iter::repeat_with(|| shrinker.round()).find(|round| *round != Some(true))
+        == Some(Some(false))
 }
 
 struct Shrinker<'a, 'o> {
@@ -43,15 +49,21 @@ struct Shrinker<'a, 'o> {
     fails: Oracle<'o>,
     tried: HashSet<blake3::Hash>,
     steps: usize,
+    bytes: usize,
+    idle_bytes: usize,
 }
 
-/// Each method gives nothing once the oracle has had enough.
+/// Each method gives nothing once no more may be tried.
 impl<'a> Shrinker<'a, '_> {
     /// Says whether it got anywhere.
     fn round(&mut self) -> Option<bool> {
         let (before, mut first) = (self.steps, (0, 0));
         while let Some((axis @ (line, word), size, least)) = self.tree.axis_from(first) {
-            self.shorten(axis, size, least)?;
+            self.count_idle_pass()?;
+            // The width of a table with no rows may be any number at all.
+            if size <= self.bytes {
+                self.shorten(axis, size, least)?;
+            }
             first = (line, word + 1);
         }
         for number in self.tree.numbers() {
@@ -90,7 +102,11 @@ impl<'a> Shrinker<'a, '_> {
         };
         for way in ways {
             let smaller = cut::without(&self.tree, (axis, size), items.clone(), *way);
-            if smaller.map_or(Some(false), |smaller| self.attempt(smaller))? {
+            let Some(smaller) = smaller else {
+                self.count_idle_pass()?;
+                continue;
+            };
+            if self.attempt(smaller)? {
                 return Some(true);
             }
         }
@@ -107,7 +123,7 @@ impl<'a> Shrinker<'a, '_> {
         };
         // A cut may have taken it past its goal already.
         if !is_free || number.value.unsigned_abs() <= number.goal.unsigned_abs() {
-            return Some(());
+            return self.count_idle_pass();
         }
         let (mut low, mut high) = (0, number.value.abs_diff(number.goal));
         while low < high {
@@ -128,10 +144,18 @@ impl<'a> Shrinker<'a, '_> {
         let text = tree.render();
         let is_worth_trying = (self.guard == Guard::Validator || tree.keeps_order())
             && self.tried.insert(blake3::hash(&text));
-        let fails = is_worth_trying && (self.fails)(&text)?;
+        if !is_worth_trying {
+            return self.count_idle_pass().map(|()| false);
+        }
+        let fails = (self.fails)(&text)?;
         if fails {
-            (self.tree, self.steps) = (tree, self.steps + 1);
+            (self.tree, self.steps, self.bytes) = (tree, self.steps + 1, text.len());
         }
         Some(fails)
+    }
+
+    fn count_idle_pass(&mut self) -> Option<()> {
+        self.idle_bytes += self.bytes;
+        (self.idle_bytes < MAX_IDLE_BYTES).then_some(())
     }
 }

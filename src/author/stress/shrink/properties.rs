@@ -235,3 +235,11 @@ fn queries_go_on_naming_the_same_items() {
     };
     assert_eq!(smallest(input, &others, Guard::Samples, asks_of_80_and_90), "2 1\n80 90\n1 2\n");
 }
+
+#[test]
+fn a_count_of_nothing_may_be_any_number() {
+    for input in ["0 1000000000000000000\n", "0 -5\n"] {
+        let others = ["2 3\n7 8 9\n7 8 9\n", "1 4\n7 8 9 9\n"];
+        assert_eq!(smallest(input, &others, Guard::Validator, |_| true), input);
+    }
+}
