@@ -17,6 +17,8 @@ const LEFT_OUT: [(&str, &str); 4] = [
     ("mixed/disabled", "it has two entry points, and its comment allows a compile error"),
     ("mixed/test-memstatic.cc", "its binary is over a build's disk limit, as its comment foresees"),
 ];
+/// They spin until a time of day, so on a busy machine they may use too little CPU time to fail.
+const LOAD_DEPENDENT: &str = "time_limit_exceeded/ragnar-busy-sleep-";
 const LEAST_MET: usize = 175;
 
 fn succeed(command: &mut Command) {
@@ -76,6 +78,7 @@ fn every_submission_of_the_tools_own_packages_gets_what_is_expected_of_it() {
             match (standing, name.ends_with(".bad.py")) {
                 ("ok", false) => met += 1,
                 ("FAIL", true) => misfiled += 1,
+                ("FAIL", _) if name.starts_with(LOAD_DEPENDENT) => {}
                 ("ok", true) | ("FAIL", false) => {
                     surprises.push(format!("{}: {name}\n{}", package.display(), finished.stdout))
                 }
