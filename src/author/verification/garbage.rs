@@ -94,7 +94,7 @@ pub fn check(materials: &Materials) -> Result<Option<Check>> {
             let kinds: Vec<_> = crashes.iter().map(|(kind, _)| kind.in_words()).collect();
             let message =
                 format!("{} fails on {name}, given {}", juror_name(problem), kinds.join(", "));
-            findings.push(Finding::new(Level::JudgeError, message, &first.message));
+            findings.push(Finding::new(crash_level(problem), message, &first.message));
             break;
         }
         for (kind, outcome) in outcomes {
@@ -111,6 +111,12 @@ pub fn check(materials: &Materials) -> Result<Option<Check>> {
     }
     let summary = format!("{} given to {}", count(tried, "output"), juror_name(problem));
     Ok(Some(Check::new(NAME, summary, findings)))
+}
+
+/// BAPCtools gives no garbage to an interactor or over several passes, so real ones may crash on it.
+fn crash_level(problem: &Problem) -> Level {
+    let is_plain = problem.interactor.is_none() && problem.wiring.passes == 1;
+    if is_plain || Level::by_format(problem).fails() { Level::JudgeError } else { Level::Warning }
 }
 
 /// Tests that the jury rules on, spread from the first to the last.
