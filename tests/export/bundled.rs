@@ -25,6 +25,8 @@ fn results(bench: &Bench, folder: &str, problem: &str, names: &[&str]) -> Vec<St
 fn gives_the_same(problem: &str, folders: &[&str], names: &[&str]) {
     let bench = Bench::empty();
     exported(&bench, problem).prints("the name that its driver knows");
+    // Some would be judged to be filed, and the slow ones take minutes.
+    fs::remove_dir_all(bench.path("kattis/submissions")).unwrap();
     export(&bench, "kattis", "back", "juiz").prints(NO_LOSS);
     let path = repository(&format!("problems/{problem}"));
     let before = results(&bench, path.to_str().unwrap(), problem, names);

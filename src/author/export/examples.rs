@@ -136,7 +136,7 @@ fn foresee(problem: &Problem, example: &Example, has_part_credit: bool) -> (Opti
     // A grading may call a submission by its worst failure, or accept it in spite of one.
     let is_plain = !expected.is_graded || problem.grading.is_none();
     match possible[..] {
-        _ if expected.marks == Some(Marks::Partial) => (Some(Fate::PartMarks), true),
+        _ if expected.marks == Some(Marks::Partial) => (Some(Fate::PartMarks), !expected.is_graded),
         [Accepted] => {
             let is_full = expected.marks.is_some() || !has_part_credit;
             (Some(Fate::FullMarks), is_full && is_plain)
@@ -165,7 +165,7 @@ fn is_as_expected(problem: &Problem, example: &Example, report: &Report) -> bool
     let (expected, score) = (&example.expected, report.score);
     let has_marks = match expected.marks {
         Some(Marks::Full) => report.has_full_marks(),
-        Some(Marks::Partial) => score > 0.0 && score < report.max_score,
+        Some(Marks::Partial) => (score > 0.0 || expected.is_graded) && score < report.max_score,
         None => true,
     };
     has_marks
