@@ -6,7 +6,7 @@ use crate::timing::{race, row, succeed};
 
 pub const ALL: [(&str, fn()); 1] = [("stress", cases_a_second)];
 
-const CASES: usize = 1000;
+const CASES: usize = 400;
 
 const GENERATOR: &str = r#"#include <stdio.h>
 #include <stdlib.h>

@@ -54,7 +54,8 @@ pub fn check(materials: &Materials) -> Result<Option<Check>> {
 fn as_judged<'a>(materials: &Materials<'a>, test: usize) -> Result<Option<Made<'a>>> {
     let test = &materials.problem.tests[test];
     let Input::Generated(generator, args) = &test.input else { return Ok(None) };
-    let input = materials.input(test)?;
+    // A stored copy may be from another machine, or have had its line ends changed.
+    let input = materials.input(&Test { stored_input: None, ..test.clone() })?;
     let at = match &input {
         Content::File(path) => path.metadata()?.modified()?,
         _ => SystemTime::now(),
