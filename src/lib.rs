@@ -29,6 +29,8 @@ mod render;
 mod report;
 mod sandbox;
 mod score;
+#[cfg(feature = "server")]
+mod server;
 mod statement;
 mod style;
 mod text;

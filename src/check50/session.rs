@@ -54,7 +54,12 @@ impl Job<'_> {
             progress: Mutex::default(),
             has_changed: Condvar::new(),
             on_progress: &|settled, total| {
-                emit(Event::Progress { submission: &submission.name, settled, total })
+                emit(Event::Progress {
+                    submission: &submission.name,
+                    settled,
+                    outcomes: &[],
+                    total,
+                })
             },
         };
         let report = self.report(submission, &selection, session.run()?);
@@ -69,7 +74,7 @@ impl Job<'_> {
             None => Report {
                 verdict: Some(Verdict::CompileError),
                 missing_file: selection.missing.first().map(|(name, _)| name.clone()),
-                build: BuildReport { ok: false, log: absence(&selection) },
+                build: BuildReport { ok: false, log: absence(&selection), public_log: None },
                 ..report
             },
         })
@@ -122,6 +127,7 @@ impl Job<'_> {
             advice: None,
             build: BuildReport {
                 ok: uncompiled.is_none(),
+                public_log: None,
                 log: uncompiled.map(|outcome| outcome.message.clone()).unwrap_or_default(),
             },
             groups: vec![group],

@@ -53,6 +53,9 @@ pub enum Command {
     /// Show how far sources are from their formatter's output
     #[command(after_help = STYLE_STATUSES)]
     Style(StyleOptions),
+    /// Serve a folder of packages, as a practice site or a contest
+    #[cfg(feature = "server")]
+    Serve(super::serve::ServeOptions),
     /// Try isolation, accounting and languages on this machine, and say how to mend what is missing
     Doctor(EngineOptions),
     /// Print a script that completes juiz's commands in a shell

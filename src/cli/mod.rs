@@ -11,6 +11,8 @@ mod outputs;
 mod record;
 mod reference;
 mod run;
+#[cfg(feature = "server")]
+mod serve;
 mod statement;
 mod stress;
 mod style;
@@ -77,6 +79,8 @@ pub fn main() -> ExitCode {
         Command::Stress(options) => stress::stress(&options),
         Command::Statement(options) => statement::statement(options),
         Command::Style(options) => style::style(&options),
+        #[cfg(feature = "server")]
+        Command::Serve(options) => serve::serve(options),
         Command::Doctor(options) => doctor::doctor(options),
         Command::Completions(options) => reference::completions(&options),
         Command::Schema => reference::schema(),

@@ -16,13 +16,18 @@ pub fn unpacked(path: &Path, bounds: Bounds, cache: &Cache) -> Result<Option<Pat
     if !is_zip(&path.to_string_lossy()) || path.is_dir() {
         return Ok(None);
     }
-    let mut folder = cache.scratch_folder()?;
+    let folder = cache.scratch_folder()?;
     unpack(path, bounds, &folder)?;
+    unwrapped(folder).map(Some)
+}
+
+/// The first folder on the way down that holds more than one other.
+pub fn unwrapped(mut folder: PathBuf) -> Result<PathBuf> {
     loop {
         let entries: Vec<_> = fs::read_dir(&folder)?.take(2).collect::<io::Result<_>>()?;
         match &entries[..] {
             [only] if only.file_type()?.is_dir() => folder = only.path(),
-            _ => return Ok(Some(folder)),
+            _ => return Ok(folder),
         }
     }
 }

@@ -7,8 +7,10 @@ mod sources;
 mod tree;
 mod writing;
 
-#[cfg(any(fuzzing, test))]
+#[cfg(any(fuzzing, test, feature = "server"))]
 pub use archive::unpack;
+#[cfg(feature = "server")]
+pub use archive::unwrapped;
 pub use archive::{Archive, unpacked};
 pub use content::Content;
 pub use sources::{SourceFile, Sources};

@@ -257,20 +257,27 @@ impl<'a> Job<'a> {
 
     /// The first failure's log, or else the first build's warnings: the others would repeat it.
     pub fn build_report(&self) -> BuildReport {
-        // A compiler quotes the code that it complains of, and a hidden test's grader is hidden too.
         let tests = &self.materials.problem.tests;
-        let is_shown = |variant: &Variant| {
-            variant.grader.is_none()
-                || (0..tests.len()).any(|test| {
-                    tests[test].variant.grader == variant.grader && !self.conceals(test)
-                })
+        let log = |sees_hidden: bool| {
+            // A compiler quotes the code that it complains of, and a hidden test's grader is hidden too.
+            let is_shown = |Variant { grader, .. }: &Variant| {
+                grader.is_none()
+                    || tests.iter().any(|test| {
+                        test.variant.grader == *grader && (sees_hidden || !test.is_hidden)
+                    })
+            };
+            let shown =
+                self.builds.iter().filter(|(variant, _)| is_shown(variant)).map(|(_, build)| build);
+            shown
+                .min_by_key(|build| build.program.is_some())
+                .map(|build| build.log.clone())
+                .unwrap_or_default()
         };
-        let shown =
-            self.builds.iter().filter(|(variant, _)| is_shown(variant)).map(|(_, build)| build);
-        let log = shown.min_by_key(|build| build.program.is_some()).map(|build| build.log.clone());
+        let (log, public) = (log(self.options.audience == Audience::Setter), log(false));
         BuildReport {
             ok: self.builds.values().all(|build| build.program.is_some()),
-            log: log.unwrap_or_default(),
+            public_log: Some(public).filter(|public| *public != log),
+            log,
         }
     }
 }

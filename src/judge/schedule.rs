@@ -182,7 +182,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
                 self.refuse(submission, refusal)
             }
             Ok(Done::Opened(submission, Opening::Incomplete(missing))) => {
-                let build = BuildReport { ok: false, log: missing.advice };
+                let build = BuildReport { ok: false, log: missing.advice, public_log: None };
                 let report = Report {
                     verdict: Some(Verdict::CompileError),
                     missing_file: Some(missing.name),
@@ -231,6 +231,7 @@ impl<'a, 'e> Schedule<'a, 'e> {
         (self.emit)(Event::Progress {
             submission: &self.submissions[submission].name,
             settled: job.settled.len(),
+            outcomes: &job.settled,
             total,
         });
         if let Some(job) = job.is_finished().then(|| self.jobs.remove(&submission)).flatten() {

@@ -19,6 +19,8 @@ use std::path::{Path, PathBuf};
 
 #[cfg(any(fuzzing, test))]
 pub use kattis::load as load_kattis;
+#[cfg(feature = "server")]
+pub use native::Bytes;
 #[cfg(any(fuzzing, test))]
 pub use native::load as load_folder;
 pub use native::schema;

@@ -106,6 +106,8 @@ pub struct Test {
     pub needs: Vec<usize>,
     pub is_needed: bool,
     pub is_hidden: bool,
+    /// A server may show it to whoever fails it, though it is no sample.
+    pub has_full_feedback: bool,
 }
 
 /// One of the ways in which a submission is built.
@@ -166,6 +168,7 @@ impl Test {
             needs: Vec::new(),
             is_needed: false,
             is_hidden: false,
+            has_full_feedback: false,
         }
     }
 }

@@ -28,7 +28,7 @@ impl Progress {
             Event::Building { submission } => {
                 bar.set_message(format!("building {}", one_line(submission)))
             }
-            Event::Progress { submission, settled, total } => bar.set_message(format!(
+            Event::Progress { submission, settled, total, .. } => bar.set_message(format!(
                 "judging {}: {settled} of {total} tests done",
                 one_line(submission)
             )),

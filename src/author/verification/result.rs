@@ -99,7 +99,7 @@ pub struct Judged {
 /// Times are divided by their language's factor, so that all compare with the one limit.
 #[derive(Serialize)]
 pub struct Margins {
-    #[serde(rename = "limit_ms", serialize_with = "milliseconds")]
+    #[serde(rename = "limit_ms", with = "milliseconds")]
     pub limit: Duration,
     /// The least limit that leaves the margin above, if that leaves the one below too.
     #[serde(rename = "suggested_limit_ms")]
@@ -115,7 +115,7 @@ pub struct Margins {
 pub struct Timed {
     pub submission: String,
     pub test: String,
-    #[serde(rename = "cpu_ms", serialize_with = "milliseconds")]
+    #[serde(rename = "cpu_ms", with = "milliseconds")]
     pub cpu: Duration,
     /// It had not finished by then.
     pub stopped: bool,

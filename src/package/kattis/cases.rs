@@ -86,6 +86,8 @@ fn configure(loader: &Loader, test: &mut Test, settings: &Inherited) -> Result<(
     if let Some(hint) = settings.get(&["hint"]) {
         test.hint = Some(hint.text()?.trim().into());
     }
+    test.has_full_feedback =
+        settings.get(&["full_feedback"]).map_or(Ok(false), |flag| flag.boolean())?;
     test.args = settings.get(&["args"]).map_or(Ok(Vec::new()), |args| args.words())?;
     let for_inputs = settings.get(&["input_validator_args", "input_validator_flags"]);
     for name in &loader.validator_names {

@@ -32,6 +32,8 @@ use crate::toml_file::{Parsed, TomlFile};
 use raw::Spec;
 use std::ops::Range;
 use std::path::Path;
+#[cfg(feature = "server")]
+pub use units::Bytes;
 
 pub const SPEC: &str = "problem.toml";
 const MIN_MEMORY_BYTES: u64 = 4 << 20;

@@ -1,7 +1,11 @@
 //! Verdicts, outcomes and events. Their serialised form is the `--json` report.
 
+mod json;
+
 use crate::sandbox::Isolation;
-use serde::{Deserialize, Serialize, Serializer};
+pub use json::milliseconds;
+use json::{bound, evidence, number, optional_number};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::Duration;
 
@@ -56,12 +60,12 @@ impl fmt::Display for Verdict {
 }
 
 /// What became of one test.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
-    #[serde(rename = "cpu_ms", serialize_with = "milliseconds")]
+    #[serde(rename = "cpu_ms", with = "milliseconds")]
     pub cpu: Duration,
-    #[serde(rename = "wall_ms", serialize_with = "milliseconds")]
+    #[serde(rename = "wall_ms", with = "milliseconds")]
     pub wall: Duration,
     pub memory_kib: u64,
     #[serde(serialize_with = "optional_number")]
@@ -70,13 +74,13 @@ pub struct Outcome {
     #[serde(serialize_with = "number")]
     pub credit: f64,
     /// The score that the jury gave it, where that has no bound.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
     pub points: Option<f64>,
     pub message: String,
     /// What contestants are told instead, if part of the message is for judges.
     #[serde(skip)]
     pub public_message: Option<String>,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "evidence")]
     pub evidence: Option<Box<Evidence>>,
     /// It ran out of CPU time, and might not have on a quieter machine.
     #[serde(skip)]
@@ -108,28 +112,28 @@ impl Outcome {
 }
 
 /// What helps to understand a failure. All of it is bounded in size, and safe to print.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub input: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub transcript: Vec<Utterance>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     /// The slip that the difference looks like.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
     /// What a suite's check did.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub log: Vec<String>,
     /// Where its pass rests on check50's looseness.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// Its result as check50 would give it.
     #[serde(skip)]
@@ -137,19 +141,19 @@ pub struct Evidence {
 }
 
 /// A few lines of each side around the first difference.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Difference {
     pub expected: String,
     pub actual: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Utterance {
     pub from: Speaker,
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Speaker {
     Submission,
@@ -159,33 +163,36 @@ pub enum Speaker {
     Omitted,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestReport {
     pub name: String,
     #[serde(flatten)]
     pub outcome: Outcome,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GroupReport {
     pub name: String,
     pub verdict: Verdict,
     #[serde(serialize_with = "number")]
     pub score: f64,
-    #[serde(serialize_with = "number")]
+    #[serde(serialize_with = "number", deserialize_with = "bound")]
     pub max_score: f64,
     /// A group that it needs, and that was not accepted.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blocked_by: Option<String>,
     /// Its tests, by their places in the report.
     #[serde(skip)]
     pub tests: Vec<usize>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BuildReport {
     pub ok: bool,
     pub log: String,
+    /// What contestants are shown instead, if the log quotes a hidden grader.
+    #[serde(skip)]
+    pub public_log: Option<String>,
 }
 
 /// Why a submission has no verdict.
@@ -195,36 +202,36 @@ pub enum Obstacle {
     LanguageMissing,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub problem: String,
     pub submission: String,
     pub language: Option<String>,
     pub isolation: Isolation,
     pub verdict: Option<Verdict>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     #[serde(skip)]
     pub obstacle: Option<Obstacle>,
     #[serde(serialize_with = "number")]
     pub score: f64,
-    #[serde(serialize_with = "number")]
+    #[serde(serialize_with = "number", deserialize_with = "bound")]
     pub max_score: f64,
     /// The verdict by the package's own grading, which may forgive failed tests.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub graded_verdict: Option<Verdict>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lower_is_better: bool,
     /// What the tests' measures count.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measure_name: Option<String>,
     /// The sources that were judged, or the one that a student's folder lacks.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing_file: Option<String>,
     /// A slip in the sources that may explain the failures.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
     pub build: BuildReport,
     pub groups: Vec<GroupReport>,
@@ -265,28 +272,11 @@ pub enum Event<'a> {
     Progress {
         submission: &'a str,
         settled: usize,
+        /// Their outcomes, unless they are a check50 suite's.
+        #[cfg_attr(not(feature = "server"), allow(dead_code, reason = "only a site shows them"))]
+        outcomes: &'a [Outcome],
         total: usize,
     },
     /// Reports come in the batch's order.
     Finished(usize, Box<Report>),
-}
-
-/// A whole number is written without a fraction.
-fn number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    if value.fract() == 0.0 && value.abs() < 9e15 {
-        serializer.serialize_i64(*value as i64)
-    } else {
-        serializer.serialize_f64(*value)
-    }
-}
-
-fn optional_number<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
-    match value {
-        Some(value) => number(value, serializer),
-        None => serializer.serialize_none(),
-    }
-}
-
-pub fn milliseconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_f64(time.as_micros() as f64 / 1e3)
 }

@@ -1,0 +1,152 @@
+//! `juiz serve`.
+
+use super::args::EngineOptions;
+use super::{Status, start_engine};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::render::style::{BOLD, paint};
+use crate::render::{self, Progress};
+use crate::sandbox::Isolation;
+use crate::server::auth::{self, Auth, roster};
+use crate::server::catalogue::Draft;
+use crate::server::site::Site;
+use crate::server::store::{Location, Store};
+use crate::server::worker::{Shelf, Worker};
+use crate::server::{self, http};
+use crate::text::{count, one_line};
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::sync::Arc;
+use tokio::net::{TcpListener, TcpSocket};
+
+pub const DEFAULT_DATA: &str = "juiz-data";
+const DEFAULT_PORT: u16 = 8080;
+/// With no address given, this many ports are tried.
+const PORTS: u16 = 20;
+const BACKLOG: u32 = 4096;
+
+#[derive(clap::Args)]
+pub struct ServeOptions {
+    /// A folder of packages, with an optional contest.toml
+    folder: PathBuf,
+    /// HOST:PORT; 0.0.0.0:8080 lets other machines in [default: 127.0.0.1:8080, or the next free port]
+    #[arg(long, value_name = "ADDRESS")]
+    listen: Option<String>,
+    /// Where accounts, submissions and verdicts are kept, unless --database is given
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_DATA)]
+    data: PathBuf,
+    /// A CSV with the columns username, password, role (team or admin), and optionally name
+    #[arg(long, value_name = "CSV")]
+    accounts: Option<PathBuf>,
+    /// Keep everything in PostgreSQL, where workers can join: postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, value_name = "URL")]
+    database: Option<String>,
+    /// How many submissions this process judges at once; 0 leaves all to `juiz worker` [default: as -j]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1024))]
+    workers: Option<u16>,
+    /// Give the generated admin a new password, and print it
+    #[arg(long)]
+    reset_admin: bool,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+/// A server runs strangers' code.
+pub fn insist_on_isolation(options: &EngineOptions) -> Result<()> {
+    if options.isolation() != Some(Isolation::None) {
+        return Ok(());
+    }
+    let message = "`--isolation none` would give every contestant this machine and the tests";
+    Err(Diagnostic::new(message, "leave it out; `juiz doctor` says how to get isolation here")
+        .into())
+}
+
+pub fn serve(options: ServeOptions) -> Result<Status> {
+    insist_on_isolation(&options.engine)?;
+    let location = options
+        .database
+        .as_deref()
+        .map_or_else(|| Ok(Location::Folder(options.data.clone())), Location::of_url)?;
+    let roster = options.accounts.as_deref().map(roster::read).transpose()?;
+    let (mut engine, draft) = start_engine(&options.engine, |languages, cache| {
+        Draft::read(&options.folder, languages, cache)
+    })?;
+    server::allow_many_connections();
+    server::block_on(async {
+        let listener = listen(options.listen.as_deref())?;
+        let progress = Progress::start("starting");
+        let (store, _tenancy) = Store::host(&location).await?;
+        engine.hide(draft.problems.iter().flat_map(|problem| &problem.folders));
+        engine.hide([&options.folder, &options.data].into_iter().chain(&options.accounts));
+        let (catalogue, engine) = (draft.settle(&engine)?, Arc::new(engine));
+        let heading = format!("Serving {}", count(catalogue.problems.len(), "problem"));
+        if let Some(roster) = &roster {
+            auth::enrol(&engine, &store, roster.clone()).await?;
+        }
+        let generated = auth::ensure_admin(&store, options.reset_admin).await?;
+        let known = roster.iter().flatten().map(|entry| (&*entry.username, &*entry.password));
+        let auth = Auth::load(&store, known).await?;
+        let site =
+            Site::open(engine.clone(), store.clone(), auth, options.folder.clone(), catalogue)
+                .await?;
+        let slots = options.workers.map_or(engine.jobs(), usize::from);
+        if slots > 0 {
+            Worker::start(engine, store, Shelf::Site(site.clone()), slots).await?;
+        }
+        drop(progress);
+        render::print(&greeting(&options, &heading, listener.local_addr()?, generated))?;
+        http::serve(site, listener).await
+    })
+}
+
+fn greeting(
+    options: &ServeOptions,
+    heading: &str,
+    address: SocketAddr,
+    generated: Option<auth::Generated>,
+) -> String {
+    let mut text = format!("{heading} at {}\n", paint(BOLD, format!("http://{address}")));
+    if options.database.is_none() {
+        text += &format!("Data is kept in {}\n", one_line(&*options.data.to_string_lossy()));
+    }
+    text += &match generated {
+        Some((name, password)) => format!(
+            "Log in as {name}, with password {}\nIt is not shown again.\n",
+            paint(BOLD, password)
+        ),
+        None if options.accounts.is_none() => {
+            "Accounts are as before; --reset-admin prints a new admin password.\n".into()
+        }
+        None => String::new(),
+    };
+    text + "Ctrl-C stops it.\n"
+}
+
+fn listen(address: Option<&str>) -> Result<TcpListener> {
+    let on_loopback = |port| SocketAddr::from(([127, 0, 0, 1], port));
+    let fault = |reason: String, remedy| {
+        Diagnostic::new(
+            format!("cannot listen on {}: {reason}", address.unwrap_or("127.0.0.1")),
+            remedy,
+        )
+    };
+    let candidates: Vec<_> = match address.map(|text| (text, text.trim_start_matches(':').parse()))
+    {
+        None => (DEFAULT_PORT..DEFAULT_PORT + PORTS).map(on_loopback).collect(),
+        Some((_, Ok(port))) => vec![on_loopback(port)],
+        Some((text, _)) => text
+            .to_socket_addrs()
+            .map_err(|error| fault(error.to_string(), "write HOST:PORT, such as 127.0.0.1:8080"))?
+            .collect(),
+    };
+    let bind = |address: SocketAddr| {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true)?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    let mut last = String::from("it names no address");
+    let listener = candidates
+        .into_iter()
+        .find_map(|address| bind(address).map_err(|error| last = error.to_string()).ok());
+    Ok(listener.ok_or_else(|| fault(last, "give another address with --listen"))?)
+}

@@ -1,0 +1,186 @@
+//! Who is asking: passwords, sessions, and the tokens that guard forms.
+
+mod enrolment;
+mod password;
+pub mod roster;
+mod throttle;
+
+pub use enrolment::{Generated, enrol, ensure_admin};
+pub use password::random_token;
+
+use super::refusal::{Answer, Refusal};
+use super::store::{Account, Store};
+use super::{Time, blocking, now};
+use crate::diagnostic::Result;
+use axum::http::StatusCode;
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+use throttle::Throttle;
+use tokio::sync::Semaphore;
+
+pub const SESSION_MS: Time = 30 * 24 * 60 * 60 * 1000;
+const SESSIONS_PER_ACCOUNT: usize = 50;
+/// Each takes 19 MiB and a core.
+const HASHES_AT_ONCE: usize = 2;
+
+/// Accounts change only when the server starts, so they are read once.
+pub struct Auth {
+    store: Store,
+    /// Those that are enabled, by their names in lower case, with their passwords' hashes.
+    accounts: HashMap<String, (Account, String)>,
+    names: HashMap<i64, String>,
+    /// A script sends its password with each request, and Argon2 for each would take all cores.
+    /// So a password that was right is remembered, under a key that dies with the process.
+    key: [u8; 32],
+    state: Mutex<State>,
+    hashing: Semaphore,
+}
+
+#[derive(Default)]
+struct State {
+    proven: HashMap<i64, blake3::Hash>,
+    /// By their tokens' hashes: the account, and when the session ends.
+    sessions: HashMap<String, (i64, Time)>,
+    throttle: Throttle,
+}
+
+impl Auth {
+    /// `known` are names with passwords that the stored hashes are known to match.
+    pub async fn load<'a>(
+        store: &Store,
+        known: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self> {
+        let enabled = store.accounts().await?.into_iter().filter(|(account, _)| account.is_enabled);
+        let accounts: HashMap<_, _> =
+            enabled.map(|row| (row.0.username.to_lowercase(), row)).collect();
+        let key = password::random_bytes()?;
+        let prove = |(name, password): (&str, &str)| {
+            Some((
+                accounts.get(&name.to_lowercase())?.0.id,
+                blake3::keyed_hash(&key, password.as_bytes()),
+            ))
+        };
+        let state = State {
+            proven: known.filter_map(prove).collect(),
+            sessions: store.sessions().await?.into_iter().collect(),
+            ..State::default()
+        };
+        let names =
+            accounts.iter().map(|(name, (account, _))| (account.id, name.clone())).collect();
+        Ok(Self {
+            store: store.clone(),
+            accounts,
+            names,
+            key,
+            state: state.into(),
+            hashing: Semaphore::new(HASHES_AT_ONCE),
+        })
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub async fn check_password(
+        &self,
+        username: &str,
+        password: &str,
+        from: IpAddr,
+    ) -> Answer<Account> {
+        let username = crate::text::shorten(username.trim(), roster::MOST_BYTES + 1).to_lowercase();
+        let found = self.accounts.get(&username);
+        let proof = blake3::keyed_hash(&self.key, password.as_bytes());
+        if self.check_throttle(&username, from).is_err() {
+            // Some of those failures may be checks that are under way, and that turn out right.
+            drop(self.hashing.acquire_many(HASHES_AT_ONCE as u32).await);
+            self.check_throttle(&username, from)?;
+        }
+        // `blake3::Hash` compares in constant time.
+        if let Some((account, _)) =
+            found.filter(|(account, _)| self.state().proven.get(&account.id) == Some(&proof))
+        {
+            return Ok(account.clone());
+        }
+        // Counted before the slow check, or guesses sent together would each be tried above.
+        self.state().throttle.add_failure(&username, from, Instant::now());
+        let _turn = self.hashing.acquire().await;
+        // An unknown name takes as long as a known one.
+        let hash = found
+            .or(self.accounts.values().next())
+            .map(|(_, hash)| hash.clone())
+            .unwrap_or_default();
+        let password = password.to_owned();
+        let is_right = blocking(move || password::matches(&password, &hash)).await?;
+        let wrong = || {
+            Refusal::new(
+                StatusCode::UNAUTHORIZED,
+                "the username or the password is wrong; try again",
+            )
+        };
+        let (account, _) = found.filter(|_| is_right).ok_or_else(wrong)?;
+        let mut state = self.state();
+        state.throttle.forgive(&username, from);
+        state.proven.insert(account.id, proof);
+        Ok(account.clone())
+    }
+
+    fn check_throttle(&self, username: &str, from: IpAddr) -> Answer<()> {
+        let Some(wait) = self.state().throttle.wait(username, from, Instant::now()) else {
+            return Ok(());
+        };
+        let seconds = wait.as_secs() + 1;
+        let refusal = Refusal::new(
+            StatusCode::TOO_MANY_REQUESTS,
+            format!("too many failed logins; try again in {seconds} s"),
+        );
+        Err(Refusal { retry_after_seconds: Some(seconds), ..refusal })
+    }
+
+    /// The session's token, which is stored only as a hash.
+    pub async fn open_session(&self, account: &Account) -> Result<String> {
+        let (token, now) = (random_token()?, now());
+        let mut own: Vec<_> = (self.state().sessions.iter())
+            .filter(|(_, (owner, _))| *owner == account.id)
+            .map(|(hash, (_, ends))| (*ends, hash.clone()))
+            .collect();
+        own.sort_unstable_by(|a, b| b.cmp(a));
+        let is_over = |(place, (ends, _)): &(usize, (Time, String))| {
+            *ends <= now || *place + 1 >= SESSIONS_PER_ACCOUNT
+        };
+        let ended: Vec<_> =
+            own.into_iter().enumerate().filter(is_over).map(|(_, (_, hash))| hash).collect();
+        let hash = hash_of(&token);
+        self.store.change_sessions(&ended, Some((&hash, account.id, now + SESSION_MS))).await?;
+        let mut state = self.state();
+        ended.iter().for_each(|hash| drop(state.sessions.remove(hash)));
+        state.sessions.insert(hash, (account.id, now + SESSION_MS));
+        Ok(token)
+    }
+
+    pub async fn close_session(&self, token: &str) -> Result<()> {
+        let hash = hash_of(token);
+        self.state().sessions.remove(&hash);
+        self.store.change_sessions(&[hash], None).await
+    }
+
+    pub fn session(&self, token: &str) -> Option<Account> {
+        let (id, _) = self
+            .state()
+            .sessions
+            .get(&hash_of(token))
+            .copied()
+            .filter(|(_, ends)| *ends > now())?;
+        Some(self.accounts.get(self.names.get(&id)?)?.0.clone())
+    }
+}
+
+fn hash_of(token: &str) -> String {
+    blake3::hash(token.as_bytes()).to_hex().to_string()
+}
+
+/// What a session's forms carry. Another site cannot know it, and it does not give the session away.
+pub fn form_token(session_token: &str) -> blake3::Hash {
+    blake3::derive_key("juiz form token", session_token.as_bytes()).into()
+}

@@ -1,0 +1,126 @@
+//! Reads accounts from a CSV, as any spreadsheet saves it.
+
+use crate::diagnostic::{Diagnostic, Faults, Result, suggest};
+use crate::files::{self, caps};
+use crate::server::store::Role;
+use crate::text;
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+const COLUMNS: [&str; 4] = ["username", "password", "role", "name"];
+pub const MOST_BYTES: usize = 200;
+
+#[derive(Clone)]
+pub struct Entry {
+    pub username: String,
+    pub password: String,
+    pub role: Role,
+    pub name: String,
+}
+
+pub fn read(path: &Path) -> Result<Vec<Entry>> {
+    parse(path, &files::read(path, caps::SETTINGS_BYTES)?)
+}
+
+pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Entry>> {
+    // Excel's plain "CSV" is in the system's code page.
+    let text =
+        text::decode(bytes).unwrap_or_else(|| encoding_rs::WINDOWS_1252.decode(bytes).0.into());
+    let text: Arc<str> = text::normalise(&text).replace('\r', "\n").into();
+    let is_preamble =
+        |line: &&str| line.trim().is_empty() || line.to_ascii_lowercase().starts_with("sep=");
+    let skipped: usize = text.split_inclusive('\n').take_while(is_preamble).map(str::len).sum();
+    let first_line = text[skipped..].lines().next().unwrap_or_default();
+    let delimiter =
+        b"\t;,".iter().copied().max_by_key(|byte| first_line.matches(char::from(*byte)).count());
+    let mut reader = csv::ReaderBuilder::new();
+    reader
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .delimiter(delimiter.unwrap_or(b','));
+    let rows = reader.from_reader(text[skipped..].as_bytes()).into_records().flatten();
+    let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).peekable();
+
+    let is_named =
+        |cell: &str, column: &str| cell.replace([' ', '_', '"'], "").eq_ignore_ascii_case(column);
+    let header = rows.next_if(|row| row.iter().any(|cell| is_named(cell, "username")));
+    let places: [Option<usize>; 4] = std::array::from_fn(|place| match &header {
+        Some(header) => header.iter().position(|cell| is_named(cell, COLUMNS[place])),
+        None => Some(place),
+    });
+    let remedy = "start it with the line username,password,role, and add a line for each account";
+    let mut faults = Faults::default();
+    if places[1].is_none() || rows.peek().is_none() {
+        return Err(Diagnostic::new("it lists no accounts with passwords", remedy)
+            .in_file(path)
+            .into());
+    }
+    let (mut entries, mut taken) = (Vec::new(), HashSet::new());
+    for row in rows {
+        // Only the line's number is told: its text holds a password.
+        let start = skipped + row.position().map_or(0, |position| position.byte() as usize);
+        let start = text.len() - text[start..].trim_start_matches('\n').len();
+        let mut fault = |message: String, remedy: &str| {
+            let line = 1 + text[..start].matches('\n').count();
+            faults.push(Diagnostic::new(format!("line {line}: {message}"), remedy).in_file(path));
+        };
+        let [username, password, role, name] =
+            places.map(|place| place.and_then(|place| row.get(place)).unwrap_or_default());
+        if username.is_empty()
+            || username.contains(|character: char| character == ':' || character.is_control())
+        {
+            fault(
+                "the username is empty, or holds a colon or a line break".into(),
+                "write one without",
+            );
+        } else if !taken.insert(username.to_lowercase()) {
+            fault(
+                format!("`{username}` is listed already"),
+                "remove or rename one; case does not tell names apart",
+            );
+        }
+        if password.is_empty() {
+            fault("the password is empty".into(), "give one: there is no default");
+        }
+        if [username, password, name].iter().any(|cell| cell.len() > MOST_BYTES) {
+            fault(format!("a cell is over {MOST_BYTES} bytes"), "shorten it, or close its quotes");
+        }
+        if header
+            .as_ref()
+            .is_some_and(|header| row.iter().skip(header.len()).any(|cell| !cell.is_empty()))
+        {
+            fault(
+                "it has more cells than the header".into(),
+                "put a cell that holds a comma in quotes",
+            );
+        }
+        let role = match &*role.to_lowercase() {
+            "team" | "" => Role::Team,
+            "admin" => Role::Admin,
+            _ if header.is_none() && entries.is_empty() => {
+                fault("this is neither the header nor an account".into(), remedy);
+                Role::Team
+            }
+            other => {
+                fault(
+                    "the role is neither team nor admin".into(),
+                    &suggest(other, ["team", "admin"]),
+                );
+                Role::Team
+            }
+        };
+        let name = if name.is_empty() { username } else { name };
+        entries.push(Entry {
+            username: username.into(),
+            password: password.into(),
+            role,
+            name: text::one_line(name),
+        });
+        if faults.are_plenty() {
+            break;
+        }
+    }
+    faults.finish(entries)
+}

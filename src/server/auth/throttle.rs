@@ -1,0 +1,82 @@
+//! Slows down the guessing of passwords.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+
+/// Failures that are free: for a name from one address, for an address, and for a name.
+const FREE: [u32; 3] = [5, 100, 100];
+/// One failure is forgiven in each of these.
+const FORGIVEN_EVERY: [Duration; 3] =
+    [Duration::from_secs(30), Duration::from_secs(1), Duration::from_secs(10)];
+const SWEEP_ABOVE: usize = 10_000;
+
+type Key = (Option<String>, Option<IpAddr>);
+
+/// For each key, when all of its failures will have been forgiven.
+#[derive(Default)]
+pub struct Throttle(HashMap<Key, Instant>);
+
+fn keys(username: &str, address: IpAddr) -> [Key; 3] {
+    // One machine has all of an IPv6 network's addresses.
+    let address = match address.to_canonical() {
+        IpAddr::V6(address) => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
+        other => other,
+    };
+    let name = || Some(username.to_owned());
+    [(name(), Some(address)), (None, Some(address)), (name(), None)]
+}
+
+impl Throttle {
+    /// How long until the next try, if one is not allowed now.
+    pub fn wait(&self, username: &str, address: IpAddr, now: Instant) -> Option<Duration> {
+        let waits = keys(username, address).into_iter().enumerate().filter_map(|(kind, key)| {
+            self.0
+                .get(&key)?
+                .checked_duration_since(now)?
+                .checked_sub(FORGIVEN_EVERY[kind] * (FREE[kind] - 1))
+        });
+        waits.max().filter(|wait| !wait.is_zero())
+    }
+
+    /// Takes back a failure that was counted in advance.
+    pub fn forgive(&mut self, username: &str, address: IpAddr) {
+        for (key, step) in keys(username, address).into_iter().zip(FORGIVEN_EVERY) {
+            self.0
+                .entry(key)
+                .and_modify(|clear| *clear = clear.checked_sub(step).unwrap_or(*clear));
+        }
+    }
+
+    pub fn add_failure(&mut self, username: &str, address: IpAddr, now: Instant) {
+        if self.0.len() > SWEEP_ABOVE {
+            self.0.retain(|_, clear| *clear > now);
+        }
+        for (key, step) in keys(username, address).into_iter().zip(FORGIVEN_EVERY) {
+            let clear = self.0.entry(key).or_insert(now);
+            *clear = now.max(*clear) + step;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn guesses_are_slowed_and_then_forgiven() {
+        let (mut throttle, now) = (Throttle::default(), Instant::now());
+        let [here, there] = [[10, 0, 0, 1], [10, 0, 0, 2]].map(IpAddr::from);
+        for _ in 0..5 {
+            assert_eq!(throttle.wait("a", here, now), None);
+            throttle.add_failure("a", here, now);
+        }
+        assert_eq!(throttle.wait("a", here, now), Some(Duration::from_secs(30)));
+        assert_eq!(throttle.wait("a", here, now + Duration::from_secs(30)), None);
+        assert_eq!((throttle.wait("b", here, now), throttle.wait("a", there, now)), (None, None));
+        (0..95).for_each(|number| throttle.add_failure(&number.to_string(), here, now));
+        assert!(throttle.wait("b", here, now).is_some());
+        (0..95).for_each(|number| throttle.add_failure("a", [10, 1, 0, number].into(), now));
+        assert!(throttle.wait("a", there, now).is_some());
+    }
+}

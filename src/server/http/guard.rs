@@ -1,0 +1,73 @@
+//! What holds of every request and every response.
+
+use crate::server::refusal::Refusal;
+use axum::extract::Request;
+use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
+use axum::http::{Method, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+
+const HEADERS: [(HeaderName, &str); 5] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+         connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::X_FRAME_OPTIONS, "DENY"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+/// A handler may set any of the headers itself.
+pub async fn guard(request: Request, next: Next) -> Response {
+    let mut response = if [Method::GET, Method::HEAD].contains(request.method()) {
+        next.run(request).await
+    } else if is_cross_site(request.headers()) {
+        Refusal::forbidden("this request came from another site; use this site's own pages")
+            .into_response()
+    } else {
+        // In a task of its own, so that a client who hangs up cannot stop a change half-way.
+        tokio::spawn(next.run(request))
+            .await
+            .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+    };
+    for (name, value) in HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// Browsers say where a request comes from, and also send a remembered Basic password with it.
+fn is_cross_site(headers: &HeaderMap) -> bool {
+    let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    match (text("sec-fetch-site"), text("origin")) {
+        (Some(site), _) => !["same-origin", "none"].contains(&site),
+        (None, Some(origin)) => {
+            let own = text("x-forwarded-host").or(text("host"));
+            origin
+                .split_once("://")
+                .zip(own)
+                .is_none_or(|((_, host), own)| !host.eq_ignore_ascii_case(own))
+        }
+        (None, None) => false,
+    }
+}
+
+/// As the Contest API's clients expect it.
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let body = serde_json::json!({ "code": self.status.as_u16(), "message": self.message });
+        let mut response = (self.status, axum::Json(body)).into_response();
+        let headers = response.headers_mut();
+        if self.status == StatusCode::UNAUTHORIZED {
+            headers.insert(
+                header::WWW_AUTHENTICATE,
+                HeaderValue::from_static("Basic realm=\"juiz\", charset=\"UTF-8\""),
+            );
+        }
+        headers
+            .extend(self.retry_after_seconds.map(|seconds| (header::RETRY_AFTER, seconds.into())));
+        response
+    }
+}

@@ -1,0 +1,37 @@
+//! Listens, and hands each request to the pages or the API.
+
+mod guard;
+mod identity;
+
+use super::log;
+use super::site::Site;
+use axum::extract::ConnectInfo;
+use axum::{Extension, Router, middleware};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::TcpListener;
+use tower_layer::Layer;
+
+const HEADER_PATIENCE: Duration = Duration::from_secs(30);
+
+pub async fn serve(site: Arc<Site>, listener: TcpListener) -> ! {
+    let router = Router::new().layer(middleware::from_fn(guard::guard)).with_state(site);
+    loop {
+        let (stream, address) = match listener.accept().await {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                log(format_args!("cannot accept a connection: {error}"));
+                tokio::time::sleep(Duration::from_millis(200)).await;
+                continue;
+            }
+        };
+        let _ = stream.set_nodelay(true);
+        let service =
+            TowerToHyperService::new(Extension(ConnectInfo(address)).layer(router.clone()));
+        let mut http = hyper::server::conn::http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(HEADER_PATIENCE);
+        tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
+    }
+}

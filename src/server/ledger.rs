@@ -1,0 +1,39 @@
+//! A copy in memory of all that the store holds but files and reports. Only a view reads it.
+
+use super::Time;
+use super::store::{Account, Changes, Clarification, Judgement, Rejudging, Submission};
+use std::collections::BTreeMap;
+
+/// Settings: when the site was first served, and when an admin ended the freeze.
+pub const OPENED: &str = "opened";
+pub const THAWED: &str = "thawed";
+
+#[derive(Default)]
+pub struct Ledger {
+    pub seq: i64,
+    settings: BTreeMap<String, String>,
+    pub accounts: BTreeMap<i64, Account>,
+    pub submissions: BTreeMap<i64, Submission>,
+    pub judgements: BTreeMap<i64, Judgement>,
+    pub rejudgings: BTreeMap<i64, Rejudging>,
+    pub clarifications: BTreeMap<i64, Clarification>,
+}
+
+impl Ledger {
+    /// Says whether there may be anything new to see.
+    pub fn apply(&mut self, changes: Changes) -> bool {
+        let is_news = changes.seq != self.seq || !changes.judgements.is_empty();
+        self.seq = changes.seq;
+        self.settings.extend(changes.settings);
+        self.accounts.extend(changes.accounts.into_iter().map(|row| (row.id, row)));
+        self.submissions.extend(changes.submissions.into_iter().map(|row| (row.id, row)));
+        self.judgements.extend(changes.judgements.into_iter().map(|row| (row.id, row)));
+        self.rejudgings.extend(changes.rejudgings.into_iter().map(|row| (row.id, row)));
+        self.clarifications.extend(changes.clarifications.into_iter().map(|row| (row.id, row)));
+        is_news
+    }
+
+    pub fn time(&self, setting: &str) -> Option<Time> {
+        self.settings.get(setting)?.parse().ok()
+    }
+}

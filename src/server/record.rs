@@ -1,0 +1,156 @@
+//! A report as it is stored: whole, with what it takes to cut it down for a contestant.
+
+use super::store::Summary;
+use crate::files::Content;
+use crate::problem::{Answer, Input, Problem, Sample};
+use crate::report::{BuildReport, Report, Verdict};
+use crate::sandbox::Isolation;
+use serde::{Deserialize, Serialize};
+
+/// How freely a test may be shown, from the most.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Secrecy {
+    Sample,
+    /// Written in `problem.toml` for students to learn from.
+    Check,
+    Secret,
+    Hidden,
+}
+
+impl Secrecy {
+    pub fn of(problem: &Problem, index: usize) -> Self {
+        let test = &problem.tests[index];
+        let is_shown = |sample: &Sample| matches!(sample, Sample::Test(shown) if *shown == index);
+        let is_inline = matches!(test.input, Input::Given(Content::Text(_)));
+        let teaches = matches!(test.answer, Answer::Dialogue(_) | Answer::Style(_))
+            || test.hint.is_some()
+            || !test.name.contains('/');
+        match () {
+            () if test.is_hidden => Self::Hidden,
+            () if test.name.starts_with("sample/")
+                || problem.presentation.samples.iter().any(is_shown) =>
+            {
+                Self::Sample
+            }
+            () if test.has_full_feedback
+                || (is_inline && teaches && !test.name.starts_with("secret/")) =>
+            {
+                Self::Check
+            }
+            () => Self::Secret,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    report: Report,
+    /// The rest is what a report leaves out of its JSON.
+    secrecy: Vec<Secrecy>,
+    public_messages: Vec<Option<String>>,
+    public_log: Option<String>,
+    members: Vec<Vec<usize>>,
+}
+
+impl Record {
+    pub fn new(report: Report, problem: &Problem) -> Self {
+        Self {
+            secrecy: (0..report.tests.len()).map(|test| Secrecy::of(problem, test)).collect(),
+            public_messages: report
+                .tests
+                .iter()
+                .map(|test| test.outcome.public_message.clone())
+                .collect(),
+            public_log: report.build.public_log.clone(),
+            members: report.groups.iter().map(|group| group.tests.clone()).collect(),
+            report,
+        }
+    }
+
+    /// For a submission that could not be judged at all.
+    pub fn of_failure(problem: &str, isolation: Isolation, error: String) -> Self {
+        let report = Report {
+            problem: problem.into(),
+            submission: String::new(),
+            language: None,
+            isolation,
+            verdict: Some(Verdict::JudgeError),
+            error: Some(error),
+            obstacle: None,
+            score: 0.0,
+            max_score: 0.0,
+            graded_verdict: None,
+            lower_is_better: false,
+            measure_name: None,
+            files: Vec::new(),
+            missing_file: None,
+            advice: None,
+            build: BuildReport::default(),
+            groups: Vec::new(),
+            tests: Vec::new(),
+        };
+        Self::new(report, &Problem::default())
+    }
+
+    /// A judge error on any test makes the whole one: its score cannot be trusted.
+    pub fn verdict(&self) -> Verdict {
+        self.report
+            .verdict
+            .filter(|_| !self.report.has_judge_error())
+            .unwrap_or(Verdict::JudgeError)
+    }
+
+    /// Why it is a judge error.
+    pub fn fault(&self) -> &str {
+        let mut outcomes = self.report.tests.iter().map(|test| &test.outcome);
+        let broken = outcomes.find(|outcome| outcome.verdict == Verdict::JudgeError);
+        self.report
+            .error
+            .as_ref()
+            .or(broken.map(|outcome| &outcome.message))
+            .map_or("", String::as_str)
+    }
+
+    pub fn has_timed_out(&self) -> bool {
+        self.report.tests.iter().any(|test| test.outcome.verdict == Verdict::TimeLimit)
+    }
+
+    pub fn summary(&self) -> Summary {
+        let (report, verdict) = (&self.report, self.verdict());
+        let counts = verdict != Verdict::JudgeError;
+        let adds_up = counts
+            && (report.groups.iter().map(|group| group.score).sum::<f64>() - report.score).abs()
+                < 1e-3;
+        let groups = report.groups.iter().filter(|group| adds_up && group.max_score > 0.0);
+        // A program could spell out a hidden test in its running time.
+        let timed = report
+            .tests
+            .iter()
+            .zip(&self.secrecy)
+            .filter(|(_, secrecy)| **secrecy != Secrecy::Hidden);
+        Summary {
+            verdict,
+            score: if counts { report.score } else { 0.0 },
+            max_score: Some(report.max_score).filter(|most| most.is_finite()),
+            groups: groups.map(|group| (group.name.clone(), group.score)).collect(),
+            max_cpu_ms: timed
+                .map(|(test, _)| test.outcome.cpu)
+                .max()
+                .unwrap_or_default()
+                .as_micros() as f64
+                / 1e3,
+        }
+    }
+
+    /// The whole report, and each test's secrecy.
+    pub(super) fn open(self) -> (Report, Vec<Secrecy>) {
+        let mut report = Report { verdict: Some(self.verdict()), ..self.report };
+        report.build.public_log = self.public_log;
+        for (test, message) in report.tests.iter_mut().zip(self.public_messages) {
+            test.outcome.public_message = message;
+        }
+        report.groups.iter_mut().zip(self.members).for_each(|(group, tests)| group.tests = tests);
+        (report, self.secrecy)
+    }
+}

@@ -1,0 +1,230 @@
+//! What all requests share, and the things that they can do besides submitting.
+
+use super::auth::Auth;
+use super::catalogue::{Catalogue, Draft};
+use super::ledger::{Ledger, OPENED, THAWED};
+use super::refusal::{Answer, Refusal};
+use super::store::{NewClarification, Role, Signal, Store};
+use super::view::{View, Viewer};
+use super::{blocking, log, now};
+use crate::diagnostic::Result;
+use crate::engine::Engine;
+use axum::http::StatusCode;
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
+use tokio::sync::{Mutex, watch};
+
+/// How soon a change is seen if its signal was lost.
+const POLL: Duration = Duration::from_secs(1);
+const CLARIFICATION_BYTES: usize = 10_000;
+const UNANSWERED_QUESTIONS: usize = 20;
+
+pub struct Site {
+    pub engine: Arc<Engine>,
+    pub store: Store,
+    pub auth: Auth,
+    folder: PathBuf,
+    catalogue: RwLock<Arc<Catalogue>>,
+    ledger: RwLock<Ledger>,
+    /// Held from asking for changes until they are applied.
+    refreshing: Mutex<()>,
+    /// Held while what is checked in a view is acted on.
+    acting: Mutex<()>,
+    news: watch::Sender<()>,
+}
+
+impl Site {
+    pub async fn open(
+        engine: Arc<Engine>,
+        store: Store,
+        auth: Auth,
+        folder: PathBuf,
+        catalogue: Catalogue,
+    ) -> Result<Arc<Self>> {
+        let (ledger, refreshing, acting) = Default::default();
+        let catalogue = RwLock::new(catalogue.into());
+        let site = Arc::new(Self {
+            engine,
+            store,
+            auth,
+            folder,
+            catalogue,
+            ledger,
+            refreshing,
+            acting,
+            news: watch::Sender::new(()),
+        });
+        site.refresh().await?;
+        if site.ledger.read().unwrap_or_else(PoisonError::into_inner).time(OPENED).is_none() {
+            site.store.set(OPENED, &now().to_string()).await?;
+            site.refresh().await?;
+        }
+        tokio::spawn(site.clone().follow_store());
+        Ok(site)
+    }
+
+    /// Looks at the site as it is now. Changes wait meanwhile, so nothing slow belongs in `look`.
+    pub fn view<T>(&self, viewer: &Viewer, look: impl FnOnce(&View) -> T) -> T {
+        let catalogue = self.catalogue();
+        let ledger = self.ledger.read().unwrap_or_else(PoisonError::into_inner);
+        look(&View::new(viewer, &ledger, &catalogue, now()))
+    }
+
+    /// Unfiltered: for workers, and never for an answer.
+    pub(super) fn catalogue(&self) -> Arc<Catalogue> {
+        self.catalogue.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Changes whenever a view may show something new, but for the passing of time.
+    pub fn news(&self) -> watch::Receiver<()> {
+        self.news.subscribe()
+    }
+
+    async fn refresh(&self) -> Result<()> {
+        let _turn = self.refreshing.lock().await;
+        let last = self.ledger.read().unwrap_or_else(PoisonError::into_inner).seq;
+        let changes = self.store.changes_since(last).await?;
+        if self.ledger.write().unwrap_or_else(PoisonError::into_inner).apply(changes) {
+            self.news.send_replace(());
+        }
+        Ok(())
+    }
+
+    /// Lets the next view show a change that was just stored. If that fails, the change still stands.
+    pub(super) async fn catch_up(&self) {
+        let _ = self.refresh().await;
+    }
+
+    async fn follow_store(self: Arc<Self>) {
+        let (mut changes, mut was_down) = (self.store.subscribe(Signal::Changed), false);
+        loop {
+            let _ = tokio::time::timeout(POLL, changes.changed()).await;
+            let result = self.refresh().await;
+            match &result {
+                Err(error) if !was_down => log(error),
+                Ok(()) if was_down => log("the database answers again"),
+                _ => {}
+            }
+            was_down = result.is_err();
+        }
+    }
+
+    /// A team's question, or the jury's message. Whatever `new` says, a team speaks only for itself.
+    pub async fn clarify(&self, viewer: &Viewer, mut new: NewClarification) -> Answer<i64> {
+        let account = viewer.account()?;
+        new.text = new.text.trim().replace("\r\n", "\n");
+        if new.text.is_empty() || new.text.len() > CLARIFICATION_BYTES {
+            return Err(Refusal::bad(format!(
+                "the text is empty or too long; write from 1 to {CLARIFICATION_BYTES} bytes"
+            )));
+        }
+        if account.role == Role::Team {
+            if new.recipient.is_some() || new.sender.is_some_and(|sender| sender != account.id) {
+                return Err(Refusal::forbidden(
+                    "a team writes only to the jury, and in its own name",
+                ));
+            }
+            new.sender = Some(account.id);
+        }
+        let _turn = self.acting.lock().await;
+        self.view(viewer, |view| check_clarification(view, &new))?;
+        let id = self.store.add_clarification(&new, now()).await?;
+        self.catch_up().await;
+        Ok(id)
+    }
+
+    /// Reads the served folder again. If it has faults, the site stays as it was.
+    pub async fn reload(self: &Arc<Self>, viewer: &Viewer) -> Answer<()> {
+        viewer.must_be_admin()?;
+        let site = self.clone();
+        let read = move || {
+            Draft::read(&site.folder, &site.engine.languages, &site.engine.cache)?
+                .settle(&site.engine)
+        };
+        let catalogue = blocking(read).await?.map_err(|error| {
+            Refusal::bad(format!("nothing was changed, since the folder has faults:\n{error}"))
+        })?;
+        *self.catalogue.write().unwrap_or_else(PoisonError::into_inner) = catalogue.into();
+        self.news.send_replace(());
+        Ok(())
+    }
+
+    /// Judges those submissions again, by the packages as they are now. Nothing changes until it is applied.
+    pub async fn rejudge(
+        self: &Arc<Self>,
+        viewer: &Viewer,
+        description: &str,
+        submissions: &[i64],
+    ) -> Answer<i64> {
+        self.reload(viewer).await?;
+        let is_judged =
+            |view: &View, id: i64| view.submission(id).is_ok_and(|seen| seen.result.is_some());
+        let mut chosen: Vec<_> = self.view(viewer, |view| {
+            submissions.iter().copied().filter(|id| is_judged(view, *id)).collect()
+        });
+        chosen.sort_unstable();
+        chosen.dedup();
+        if chosen.is_empty() {
+            return Err(Refusal::bad("no judged submission matches; choose others"));
+        }
+        let id = self.store.start_rejudging(description, &chosen).await?;
+        self.catch_up().await;
+        Ok(id)
+    }
+
+    pub async fn decide_rejudging(&self, viewer: &Viewer, id: i64, applies: bool) -> Answer<()> {
+        viewer.must_be_admin()?;
+        let was_done = if applies {
+            self.store.apply_rejudging(id).await?
+        } else {
+            self.store.cancel_rejudging(id).await?
+        };
+        self.catch_up().await;
+        let message = "this rejudging is closed, or still being judged; look at it again";
+        was_done.then_some(()).ok_or_else(|| Refusal::new(StatusCode::CONFLICT, message))
+    }
+
+    /// Shows everyone the results from the freeze.
+    pub async fn thaw(&self, viewer: &Viewer) -> Answer<()> {
+        viewer.must_be_admin()?;
+        let phase = self.view(viewer, |view| view.phase());
+        if !phase.is_frozen() || phase.ended.is_none() {
+            return Err(Refusal::new(
+                StatusCode::CONFLICT,
+                "only a frozen contest that has ended can be thawed",
+            ));
+        }
+        self.store.set(THAWED, &now().to_string()).await?;
+        self.catch_up().await;
+        Ok(())
+    }
+}
+
+fn check_clarification(view: &View, new: &NewClarification) -> Answer<()> {
+    let unknown =
+        |what: &str| Err(Refusal::bad(format!("there is no such {what}; name another, or none")));
+    if new.problem.as_ref().is_some_and(|id| view.problem(id).is_err()) {
+        return unknown("problem");
+    }
+    if new.reply_to.is_some_and(|id| view.clarification(id).is_none()) {
+        return unknown("clarification");
+    }
+    if new.sender.into_iter().chain(new.recipient).any(|id| view.team(id).is_none()) {
+        return unknown("team");
+    }
+    if new.sender.is_some() && new.recipient.is_some() {
+        return Err(Refusal::bad("a team writes only to the jury; leave out the recipient"));
+    }
+    let is_answered = |id: i64| {
+        view.clarifications().any(|reply| reply.sender.is_none() && reply.reply_to == Some(id))
+    };
+    let unanswered =
+        view.clarifications().filter(|asked| asked.sender == new.sender && !is_answered(asked.id));
+    if !view.is_admin() && unanswered.count() >= UNANSWERED_QUESTIONS {
+        let message =
+            format!("you have {UNANSWERED_QUESTIONS} unanswered questions; wait for an answer");
+        return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message));
+    }
+    Ok(())
+}

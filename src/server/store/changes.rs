@@ -1,0 +1,60 @@
+//! What has changed since a reader last asked.
+
+use super::sql::args;
+use super::{Account, Clarification, Judgement, Rejudging, Store, Submission};
+use crate::diagnostic::Result;
+
+pub struct Changes {
+    /// What to ask with next time.
+    pub seq: i64,
+    pub settings: Vec<(String, String)>,
+    pub accounts: Vec<Account>,
+    pub submissions: Vec<Submission>,
+    /// With all that are running, since their progress takes no number.
+    pub judgements: Vec<Judgement>,
+    pub rejudgings: Vec<Rejudging>,
+    pub clarifications: Vec<Clarification>,
+}
+
+impl Store {
+    pub async fn changes_since(&self, last: i64) -> Result<Changes> {
+        let mut tx = self.read().await?;
+        let judgements = "SELECT * FROM judgements WHERE seq > $1 OR state = 'running'";
+        let clocks = tx.all("SELECT seq, rare_seq FROM clock", args![], |row| {
+            Ok((row.get("seq")?, row.get::<i64>("rare_seq")?))
+        });
+        let (seq, rare_seq) = clocks.await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+        let mut changes = Changes {
+            seq,
+            submissions: tx
+                .all("SELECT * FROM submissions WHERE seq > $1", args![last], Submission::read)
+                .await?,
+            judgements: tx.all(judgements, args![last], Judgement::read).await?,
+            settings: Vec::new(),
+            accounts: Vec::new(),
+            rejudgings: Vec::new(),
+            clarifications: Vec::new(),
+        };
+        if rare_seq > last {
+            changes.settings = tx
+                .all("SELECT * FROM settings", args![], |row| {
+                    Ok((row.get("name")?, row.get("value")?))
+                })
+                .await?;
+            changes.accounts =
+                tx.all("SELECT * FROM accounts WHERE seq > $1", args![last], Account::read).await?;
+            changes.rejudgings = tx
+                .all("SELECT * FROM rejudgings WHERE seq > $1", args![last], Rejudging::read)
+                .await?;
+            changes.clarifications = tx
+                .all(
+                    "SELECT * FROM clarifications WHERE seq > $1",
+                    args![last],
+                    Clarification::read,
+                )
+                .await?;
+        }
+        tx.commit().await?;
+        Ok(changes)
+    }
+}

@@ -1,0 +1,127 @@
+//! A worker's side of the store. None of it touches accounts.
+
+use super::queue::Lease;
+use super::sql::{args, to_json};
+use super::submissions::files_of;
+use super::{Files, LEASE, Progress, Signal, Store, WorkerStatus};
+use crate::diagnostic::Result;
+use crate::server::record::Record;
+use std::time::Duration;
+
+pub const MAX_ATTEMPTS: i64 = 3;
+/// Gives another worker the chance to take a job that one has failed.
+const RETRY_DELAY: Duration = Duration::from_secs(1);
+const FORGET_WORKERS_AFTER_MS: i64 = 60 * 60 * 1000;
+
+pub struct Job {
+    lease: Lease,
+    pub submission: i64,
+    pub problem: String,
+    pub language: String,
+    pub files: Files,
+}
+
+impl Job {
+    /// Counted from 1.
+    pub fn attempt(&self) -> i64 {
+        self.lease.attempt
+    }
+}
+
+impl Store {
+    /// Takes the oldest job that no living worker has.
+    pub async fn claim(&self, worker: &str) -> Result<Option<Job>> {
+        let mut change = self.change().await?;
+        let Some(lease) = change.receive().await? else {
+            return change.commit().await.map(|()| None);
+        };
+        let start = "UPDATE judgements SET state = 'running', attempts = $1, worker = $2, started = {now}, progress = NULL
+            WHERE id = $3 RETURNING submission AS value";
+        let submission =
+            change.tx.number(start, args![lease.attempt, worker, lease.judgement]).await?;
+        let find = "SELECT problem, language FROM submissions WHERE id = $1";
+        let found = change
+            .tx
+            .all(find, args![submission], |row| Ok((row.get("problem")?, row.get("language")?)));
+        let (problem, language) = found.await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+        let files = files_of(&mut change.tx, submission).await?;
+        change.commit().await?;
+        Ok(Some(Job { lease, submission, problem, language, files }))
+    }
+
+    /// Keeps the job for longer. Says whether it is still this attempt's, as the next two do.
+    pub async fn renew(&self, job: &Job, progress: &Progress) -> Result<bool> {
+        let mut change = self.change().await?;
+        if !change.holds(job.lease).await? {
+            return Ok(false);
+        }
+        change.hide_for(job.lease, LEASE).await?;
+        let note = "UPDATE judgements SET progress = $1 WHERE id = $2";
+        change.tx.run(note, args![&*to_json(progress)?, job.lease.judgement]).await?;
+        change.signal(Signal::Changed);
+        change.commit().await.map(|()| true)
+    }
+
+    /// Gives the job back for another attempt.
+    pub async fn release(&self, job: &Job) -> Result<bool> {
+        let mut change = self.change().await?;
+        if !change.holds(job.lease).await? {
+            return Ok(false);
+        }
+        change.hide_for(job.lease, RETRY_DELAY).await?;
+        let seq = change.tick().await?;
+        let undo = "UPDATE judgements SET state = 'queued', worker = NULL, progress = NULL, seq = $1 WHERE id = $2";
+        change.tx.run(undo, args![seq, job.lease.judgement]).await?;
+        change.commit().await.map(|()| true)
+    }
+
+    /// Records the verdict and removes the job, both or neither.
+    pub async fn finish(&self, job: &Job, record: &Record) -> Result<bool> {
+        let (id, summary, record) =
+            (job.lease.judgement, to_json(&record.summary())?, to_json(record)?);
+        let mut change = self.change().await?;
+        if !change.holds(job.lease).await? {
+            return Ok(false);
+        }
+        change.remove(job.lease).await?;
+        // The large write comes before the clock is taken, so that nobody waits for it.
+        change.tx.run("INSERT INTO reports VALUES ($1, $2)", args![id, &*record]).await?;
+        let seq = change.tick().await?;
+        let end = "UPDATE judgements SET state = 'done', ended = {now}, progress = NULL, summary = $1, seq = $2
+            WHERE id = $3 RETURNING lane AS value";
+        let lane = change.tx.number(end, args![&*summary, seq, id]).await?;
+        change.admit(lane, seq).await?;
+        change.commit().await.map(|()| true)
+    }
+
+    /// A worker's sign of life. The first also fills the room that it brings to the queue.
+    pub async fn announce(&self, worker: &str, slots: usize, is_first: bool) -> Result<()> {
+        let mut change = self.change().await?;
+        let note = "INSERT INTO workers VALUES ($1, $2, {now}) ON CONFLICT (name) DO UPDATE SET seen = excluded.seen";
+        change.tx.run(note, args![worker, slots as i64]).await?;
+        if is_first {
+            let seq = change.tick().await?;
+            change
+                .tx
+                .run("DELETE FROM workers WHERE seen < {now} - $1", args![FORGET_WORKERS_AFTER_MS])
+                .await?;
+            let lanes = "SELECT DISTINCT lane FROM judgements WHERE state = 'waiting'";
+            for lane in change.tx.all(lanes, args![], |row| row.get("lane")).await? {
+                change.admit(lane, seq).await?;
+            }
+        }
+        change.commit().await
+    }
+
+    pub async fn workers(&self) -> Result<Vec<WorkerStatus>> {
+        let list = "SELECT name, slots, {now} - seen AS silent_ms FROM workers ORDER BY name";
+        let read = |row: &super::sql::Row| {
+            Ok(WorkerStatus {
+                name: row.get("name")?,
+                slots: row.get("slots")?,
+                silent_ms: row.get("silent_ms")?,
+            })
+        };
+        self.read().await?.all(list, args![], read).await
+    }
+}

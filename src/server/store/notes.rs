@@ -1,0 +1,45 @@
+//! Clarifications and settings.
+
+use super::Store;
+use super::sql::args;
+use crate::diagnostic::Result;
+use crate::server::Time;
+
+#[derive(Default)]
+pub struct NewClarification {
+    pub sender: Option<i64>,
+    pub recipient: Option<i64>,
+    pub reply_to: Option<i64>,
+    pub problem: Option<String>,
+    pub text: String,
+}
+
+impl Store {
+    pub async fn add_clarification(&self, new: &NewClarification, time: Time) -> Result<i64> {
+        let mut change = self.change().await?;
+        let seq = change.rare_tick().await?;
+        let insert =
+            "INSERT INTO clarifications (sender, recipient, reply_to, problem, text, time, seq)
+            VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id AS value";
+        let args = args![
+            new.sender,
+            new.recipient,
+            new.reply_to,
+            new.problem.as_deref(),
+            &*new.text,
+            time,
+            seq
+        ];
+        let id = change.tx.number(insert, args).await?;
+        change.commit().await?;
+        Ok(id)
+    }
+
+    pub async fn set(&self, name: &str, value: &str) -> Result<()> {
+        let mut change = self.change().await?;
+        change.rare_tick().await?;
+        let put = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value";
+        change.tx.run(put, args![name, value]).await?;
+        change.commit().await
+    }
+}

@@ -1,0 +1,206 @@
+//! What the store holds.
+
+use super::sql::Row;
+use crate::diagnostic::Result;
+use crate::report::Verdict;
+use crate::server::Time;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub id: i64,
+    pub username: String,
+    /// What the scoreboard shows.
+    pub name: String,
+    pub role: Role,
+    /// One that is not cannot log in, and keeps its submissions.
+    pub is_enabled: bool,
+    pub is_generated: bool,
+    pub seq: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Team,
+    Admin,
+}
+
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub id: i64,
+    pub account: i64,
+    pub problem: String,
+    pub language: String,
+    pub time: Time,
+    /// The one that counts. It may not be done yet.
+    pub judgement: i64,
+    pub seq: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Judgement {
+    pub id: i64,
+    pub submission: i64,
+    pub rejudging: Option<i64>,
+    pub state: State,
+    pub attempts: i64,
+    pub worker: Option<String>,
+    pub started: Option<Time>,
+    pub ended: Option<Time>,
+    pub progress: Progress,
+    /// Once it is done.
+    pub summary: Option<Summary>,
+    pub seq: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// Behind others of the same team.
+    Waiting,
+    Queued,
+    Running,
+    Done,
+    Cancelled,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// Of the tests that are settled, in package order.
+    pub verdicts: Vec<Verdict>,
+    pub total: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub verdict: Verdict,
+    pub score: f64,
+    /// Nothing if the score has no bound.
+    pub max_score: Option<f64>,
+    /// Each group's score, if they add up to the whole.
+    pub groups: Vec<(String, f64)>,
+    pub max_cpu_ms: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rejudging {
+    pub id: i64,
+    pub description: String,
+    pub time: Time,
+    pub state: Decision,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    Open,
+    Applied,
+    Cancelled,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clarification {
+    pub id: i64,
+    /// Nothing for the jury.
+    pub sender: Option<i64>,
+    /// Nothing for a question to the jury, and for a message to all.
+    pub recipient: Option<i64>,
+    pub reply_to: Option<i64>,
+    pub problem: Option<String>,
+    pub text: String,
+    pub time: Time,
+    pub seq: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct WorkerStatus {
+    pub name: String,
+    pub slots: i64,
+    /// Since its last sign of life.
+    pub silent_ms: i64,
+}
+
+impl Role {
+    pub fn word(self) -> &'static str {
+        if self == Self::Admin { "admin" } else { "team" }
+    }
+}
+
+impl Summary {
+    pub fn has_full_marks(&self) -> bool {
+        self.verdict == Verdict::Accepted && self.max_score.is_none_or(|most| self.score >= most)
+    }
+}
+
+impl Account {
+    pub(super) fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            username: row.get("username")?,
+            name: row.get("name")?,
+            role: row.word("role")?,
+            is_enabled: row.get("is_enabled")?,
+            is_generated: row.get("is_generated")?,
+            seq: row.get("seq")?,
+        })
+    }
+}
+
+impl Submission {
+    pub(super) fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            account: row.get("account")?,
+            problem: row.get("problem")?,
+            language: row.get("language")?,
+            time: row.get("time")?,
+            judgement: row.get("judgement")?,
+            seq: row.get("seq")?,
+        })
+    }
+}
+
+impl Judgement {
+    pub(super) fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            submission: row.get("submission")?,
+            rejudging: row.get("rejudging")?,
+            state: row.word("state")?,
+            attempts: row.get("attempts")?,
+            worker: row.get("worker")?,
+            started: row.get("started")?,
+            ended: row.get("ended")?,
+            progress: row.json("progress")?.unwrap_or_default(),
+            summary: row.json("summary")?,
+            seq: row.get("seq")?,
+        })
+    }
+}
+
+impl Rejudging {
+    pub(super) fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            description: row.get("description")?,
+            time: row.get("time")?,
+            state: row.word("state")?,
+        })
+    }
+}
+
+impl Clarification {
+    pub(super) fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            sender: row.get("sender")?,
+            recipient: row.get("recipient")?,
+            reply_to: row.get("reply_to")?,
+            problem: row.get("problem")?,
+            text: row.get("text")?,
+            time: row.get("time")?,
+            seq: row.get("seq")?,
+        })
+    }
+}

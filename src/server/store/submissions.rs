@@ -1,0 +1,106 @@
+//! Takes submissions in, and lets their lanes take turns in the queue.
+
+use super::sql::{Tx, args};
+use super::{Change, LEASE, Store};
+use crate::diagnostic::Result;
+use crate::server::Time;
+use crate::server::record::Record;
+use crate::server::view::Grant;
+
+/// Each with its relative path.
+pub type Files = Vec<(String, Vec<u8>)>;
+
+pub struct NewSubmission {
+    pub account: i64,
+    pub problem: String,
+    pub language: String,
+    pub time: Time,
+    pub files: Files,
+}
+
+impl Store {
+    /// Its id, once it is safely stored and queued. Nothing if the account has that many unjudged.
+    pub async fn submit(&self, new: &NewSubmission, most_unjudged: i64) -> Result<Option<i64>> {
+        let mut change = self.change().await?;
+        let seq = change.tick().await?;
+        let unjudged = "SELECT count(*) AS value FROM judgements WHERE state IN ('waiting', 'queued', 'running') AND lane = $1";
+        if change.tx.number(unjudged, args![new.account]).await? >= most_unjudged {
+            return Ok(None);
+        }
+        let insert = "INSERT INTO submissions (account, problem, language, time, judgement, seq)
+            VALUES ($1, $2, $3, $4, 0, $5) RETURNING id AS value";
+        let id = change
+            .tx
+            .number(insert, args![new.account, &*new.problem, &*new.language, new.time, seq])
+            .await?;
+        for (name, contents) in &new.files {
+            change
+                .tx
+                .run("INSERT INTO files VALUES ($1, $2, $3)", args![id, &**name, &**contents])
+                .await?;
+        }
+        let judgement = change.add_judgement(id, None, new.account, seq).await?;
+        change
+            .tx
+            .run("UPDATE submissions SET judgement = $1 WHERE id = $2", args![judgement, id])
+            .await?;
+        change.admit(new.account, seq).await?;
+        change.commit().await?;
+        Ok(Some(id))
+    }
+
+    pub async fn files(&self, grant: Grant) -> Result<Files> {
+        files_of(&mut self.read().await?, grant.submission()).await
+    }
+
+    /// All of it: a [`Grant`] is what cuts it down.
+    pub(in crate::server) async fn record(&self, judgement: i64) -> Result<Option<Record>> {
+        let find = "SELECT record FROM reports WHERE judgement = $1";
+        Ok(self
+            .read()
+            .await?
+            .all(find, args![judgement], |row| row.json("record"))
+            .await?
+            .pop()
+            .flatten())
+    }
+}
+
+pub(super) async fn files_of(tx: &mut Tx, submission: i64) -> Result<Files> {
+    let find = "SELECT name, contents FROM files WHERE submission = $1 ORDER BY name";
+    tx.all(find, args![submission], |row| Ok((row.get("name")?, row.get("contents")?))).await
+}
+
+impl Change<'_> {
+    pub(super) async fn add_judgement(
+        &mut self,
+        submission: i64,
+        rejudging: Option<i64>,
+        lane: i64,
+        seq: i64,
+    ) -> Result<i64> {
+        let insert = "INSERT INTO judgements (submission, rejudging, lane, state, seq)
+            VALUES ($1, $2, $3, 'waiting', $4) RETURNING id AS value";
+        self.tx.number(insert, args![submission, rejudging, lane, seq]).await
+    }
+
+    /// Queues the lane's oldest jobs, until it has as many in the queue as workers can run at once.
+    /// One team can so use every worker, and yet keeps another waiting for only one job's time.
+    pub(super) async fn admit(&mut self, lane: i64, seq: i64) -> Result<()> {
+        let admit = "UPDATE judgements SET state = 'queued', seq = $2 WHERE id IN (
+                SELECT id FROM judgements WHERE state = 'waiting' AND lane = $1 ORDER BY id LIMIT (
+                    SELECT CASE WHEN slots > taken THEN slots - taken ELSE 0 END FROM (SELECT
+                        (SELECT CAST(coalesce(sum(slots), 1) AS BIGINT) FROM workers WHERE seen > {now} - $3) AS slots,
+                        (SELECT count(*) FROM judgements WHERE state IN ('queued', 'running') AND lane = $1) AS taken
+                    ) AS counts
+                )
+            ) RETURNING id";
+        let args = args![lane, seq, LEASE.as_millis() as i64];
+        let mut admitted: Vec<i64> = self.tx.all(admit, args, |row| row.get("id")).await?;
+        admitted.sort_unstable();
+        for judgement in admitted {
+            self.send(judgement).await?;
+        }
+        Ok(())
+    }
+}

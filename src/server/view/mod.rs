@@ -1,0 +1,298 @@
+//! The one filter: what a viewer may see. Pages, the API and the feed read nothing but this.
+
+mod feedback;
+
+pub use feedback::Grant;
+
+use super::Time;
+use super::catalogue::{Catalogue, Offered};
+use super::contest::{Contest, Feedback};
+use super::ledger::{Ledger, OPENED, THAWED};
+use super::refusal::{Answer, Refusal};
+use super::store::{
+    Account, Clarification, Decision, Judgement, Progress, Rejudging, Role, State, Submission,
+    Summary,
+};
+
+/// Who asks: an account, or the public.
+#[derive(Clone, Default)]
+pub struct Viewer(pub Option<Account>);
+
+impl Viewer {
+    pub fn is_admin(&self) -> bool {
+        self.0.as_ref().is_some_and(|account| account.role == Role::Admin)
+    }
+
+    pub fn account(&self) -> Answer<&Account> {
+        self.0.as_ref().ok_or_else(Refusal::not_logged_in)
+    }
+
+    pub fn must_be_admin(&self) -> Answer<()> {
+        match self.account()?.role {
+            Role::Admin => Ok(()),
+            Role::Team => Err(Refusal::forbidden("this is for admins; log in as one")),
+        }
+    }
+}
+
+/// When each thing happened, if it has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Phase {
+    pub started: Option<Time>,
+    pub frozen: Option<Time>,
+    pub ended: Option<Time>,
+    pub thawed: Option<Time>,
+}
+
+impl Phase {
+    pub fn is_frozen(&self) -> bool {
+        self.frozen.is_some() && self.thawed.is_none()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    account: Option<&'a Account>,
+    ledger: &'a Ledger,
+    catalogue: &'a Catalogue,
+    pub now: Time,
+}
+
+/// A submission, with as much of its result as the viewer may know.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    pub submission: &'a Submission,
+    pub team: &'a Account,
+    pub offered: &'a Offered,
+    /// Nothing while it is unjudged, or frozen.
+    pub result: Option<Judged<'a>>,
+    /// Where its current judgement stands, if it is the viewer's to follow.
+    pub state: Option<State>,
+    pub progress: Option<&'a Progress>,
+    /// The way to its sources and its report.
+    pub grant: Option<Grant>,
+}
+
+/// A judgement that is done, and that counts or once did.
+#[derive(Clone, Copy)]
+pub struct Judged<'a> {
+    pub id: i64,
+    pub submission: &'a Submission,
+    pub started: Time,
+    pub ended: Time,
+    pub summary: &'a Summary,
+    pub is_current: bool,
+    /// The number of the last change to any of this.
+    pub seq: i64,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(
+        viewer: &'a Viewer,
+        ledger: &'a Ledger,
+        catalogue: &'a Catalogue,
+        now: Time,
+    ) -> Self {
+        Self { account: viewer.0.as_ref(), ledger, catalogue, now }
+    }
+
+    /// What everyone sees.
+    pub fn public(&self) -> Self {
+        Self { account: None, ..*self }
+    }
+
+    pub fn account(&self) -> Option<&'a Account> {
+        self.account
+    }
+
+    pub fn is_admin(&self) -> bool {
+        self.account.is_some_and(|account| account.role == Role::Admin)
+    }
+
+    fn is_own(&self, account: i64) -> bool {
+        self.account.is_some_and(|own| own.id == account)
+    }
+
+    /// The number of the last change.
+    pub fn seq(&self) -> i64 {
+        self.ledger.seq
+    }
+
+    pub fn contest(&self) -> &'a Contest {
+        &self.catalogue.contest
+    }
+
+    /// When it starts, or else when the site was first served.
+    pub fn start(&self) -> Time {
+        let opened = || {
+            self.ledger
+                .time(OPENED)
+                .unwrap_or(self.now)
+                .min(self.contest().end.unwrap_or(Time::MAX))
+                .min(self.now)
+        };
+        self.contest().start.unwrap_or_else(opened)
+    }
+
+    pub fn phase(&self) -> Phase {
+        let past = |time: Option<Time>| time.filter(|time| *time <= self.now);
+        let (frozen, ended) = (past(self.contest().freeze), past(self.contest().end));
+        // A thaw from before the end was an earlier contest's, or this one has been extended.
+        let thawed = self
+            .ledger
+            .time(THAWED)
+            .filter(|thawed| frozen.is_some() && ended.is_some_and(|end| *thawed >= end));
+        Phase { started: past(Some(self.start())), frozen, ended, thawed }
+    }
+
+    pub fn problems(&self) -> &'a [Offered] {
+        let is_released =
+            self.is_admin() || self.contest().start.is_none_or(|start| start <= self.now);
+        if is_released { &self.catalogue.problems } else { &[] }
+    }
+
+    pub fn problem(&self, id: &str) -> Answer<&'a Offered> {
+        self.problems()
+            .iter()
+            .find(|offered| offered.id == id)
+            .ok_or_else(|| Refusal::not_found("problem"))
+    }
+
+    /// Admins, who may submit as well, are among them only for admins.
+    pub fn teams(&self) -> impl Iterator<Item = &'a Account> + use<'a> {
+        let view = *self;
+        self.ledger.accounts.values().filter(move |account| view.sees_team(account))
+    }
+
+    pub fn team(&self, id: i64) -> Option<&'a Account> {
+        self.ledger.accounts.get(&id).filter(|account| self.sees_team(account))
+    }
+
+    fn sees_team(&self, account: &Account) -> bool {
+        self.is_admin() || (account.role == Role::Team && account.is_enabled)
+    }
+
+    /// Oldest first.
+    pub fn submissions(&self) -> impl DoubleEndedIterator<Item = Seen<'a>> + use<'a> {
+        let view = *self;
+        self.ledger.submissions.values().filter_map(move |submission| view.see(submission))
+    }
+
+    pub fn submission(&self, id: i64) -> Answer<Seen<'a>> {
+        let seen = self.ledger.submissions.get(&id).and_then(|submission| self.see(submission));
+        seen.ok_or_else(|| Refusal::not_found("submission"))
+    }
+
+    fn see(&self, submission: &'a Submission) -> Option<Seen<'a>> {
+        let offered = self.problems().iter().find(|offered| offered.id == submission.problem)?;
+        let team = self.team(submission.account)?;
+        let may_follow = self.is_admin() || self.is_own(team.id);
+        // One from before the start was a trial run, and is its author's business.
+        if !may_follow && self.contest().start.is_some_and(|start| submission.time < start) {
+            return None;
+        }
+        let current = self.ledger.judgements.get(&submission.judgement)?;
+        let result = self.judged(current, submission);
+        let sees_tests =
+            self.is_admin() || (may_follow && self.contest().feedback > Feedback::Verdict);
+        Some(Seen {
+            submission,
+            team,
+            offered,
+            result,
+            state: may_follow.then_some(current.state),
+            progress: (sees_tests && current.state == State::Running).then_some(&current.progress),
+            grant: may_follow.then(|| self.grant(current)),
+        })
+    }
+
+    fn grant(&self, judgement: &Judgement) -> Grant {
+        Grant::new(judgement, (!self.is_admin()).then_some(self.contest().feedback))
+    }
+
+    /// Oldest first, with those that a rejudging has replaced.
+    pub fn judgements(&self) -> impl Iterator<Item = Judged<'a>> + use<'a> {
+        let view = *self;
+        self.ledger
+            .judgements
+            .values()
+            .filter_map(move |judgement| view.judgement(judgement.id).map(|(judged, _)| judged))
+    }
+
+    pub fn judgement(&self, id: i64) -> Option<(Judged<'a>, Option<Grant>)> {
+        let judgement = self.ledger.judgements.get(&id)?;
+        let seen = self.submission(judgement.submission).ok()?;
+        Some((self.judged(judgement, seen.submission)?, seen.grant.map(|_| self.grant(judgement))))
+    }
+
+    fn judged(&self, judgement: &'a Judgement, submission: &'a Submission) -> Option<Judged<'a>> {
+        let phase = self.phase();
+        let is_frozen =
+            phase.is_frozen() && phase.frozen.is_some_and(|freeze| submission.time >= freeze);
+        let is_applied = |id: i64| {
+            self.ledger
+                .rejudgings
+                .get(&id)
+                .is_some_and(|rejudging| rejudging.state == Decision::Applied)
+        };
+        let has_counted =
+            judgement.id <= submission.judgement && judgement.rejudging.is_none_or(is_applied);
+        if !has_counted || (is_frozen && !self.is_admin() && !self.is_own(submission.account)) {
+            return None;
+        }
+        Some(Judged {
+            id: judgement.id,
+            submission,
+            started: judgement.started?,
+            ended: judgement.ended?,
+            summary: judgement.summary.as_ref()?,
+            is_current: judgement.id == submission.judgement,
+            seq: judgement.seq.max(submission.seq),
+        })
+    }
+
+    /// Oldest first.
+    pub fn clarifications(&self) -> impl DoubleEndedIterator<Item = &'a Clarification> + use<'a> {
+        let view = *self;
+        self.ledger
+            .clarifications
+            .values()
+            .filter(move |clarification| view.sees_clarification(clarification))
+    }
+
+    pub fn clarification(&self, id: i64) -> Option<&'a Clarification> {
+        self.ledger
+            .clarifications
+            .get(&id)
+            .filter(|clarification| self.sees_clarification(clarification))
+    }
+
+    fn sees_clarification(&self, clarification: &Clarification) -> bool {
+        let party = clarification.sender.or(clarification.recipient);
+        let is_released = clarification.problem.as_ref().is_none_or(|id| self.problem(id).is_ok());
+        self.is_admin() || (is_released && party.is_none_or(|team| self.is_own(team)))
+    }
+
+    /// For admins: every judgement in any state, with the way to its report.
+    pub fn all_judgements(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (&'a Judgement, Grant)> + use<'a> {
+        let view = *self;
+        self.ledger
+            .judgements
+            .values()
+            .filter(move |_| view.is_admin())
+            .map(move |judgement| (judgement, view.grant(judgement)))
+    }
+
+    /// For admins.
+    pub fn rejudgings(&self) -> impl DoubleEndedIterator<Item = &'a Rejudging> + use<'a> {
+        let is_admin = self.is_admin();
+        self.ledger.rejudgings.values().filter(move |_| is_admin)
+    }
+
+    /// How many judgements are in that state. It tells no result.
+    pub fn count(&self, state: State) -> usize {
+        self.ledger.judgements.values().filter(|judgement| judgement.state == state).count()
+    }
+}
