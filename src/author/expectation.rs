@@ -33,11 +33,10 @@ pub fn standing(expected: &Expectation, report: &Report) -> Standing {
     }
     match expected.marks {
         // For a grading, any score is partial but the best, and that is not always known.
-        Some(Marks::Partial) if expected.is_graded => {
-            if score >= most && !report.lower_is_better {
-                faults.push(format!("expected less than the full {} points", points(most)))
-            }
-        }
+        Some(Marks::Partial) if expected.is_graded => faults.extend(
+            (score >= most && !report.lower_is_better)
+                .then(|| format!("expected less than the full {} points", points(most))),
+        ),
         Some(Marks::Full) if score < most => {
             faults.push(format!("expected full marks, got {} of {}", points(score), points(most)))
         }
