@@ -2,7 +2,7 @@
 
 use super::Time;
 use super::store::{Account, Changes, Clarification, Judgement, Rejudging, Submission};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Settings: when the site was first served, and when an admin ended the freeze.
 pub const OPENED: &str = "opened";
@@ -17,6 +17,10 @@ pub struct Ledger {
     pub judgements: BTreeMap<i64, Judgement>,
     pub rejudgings: BTreeMap<i64, Rejudging>,
     pub clarifications: BTreeMap<i64, Clarification>,
+    /// The numbers of the changes that stored or judged a submission, each with the submission.
+    pub changed: BTreeSet<(i64, i64)>,
+    /// Submissions, with each of their judgements that is done.
+    pub judged: BTreeSet<(i64, i64)>,
 }
 
 impl Ledger {
@@ -24,6 +28,11 @@ impl Ledger {
     pub fn apply(&mut self, changes: Changes) -> bool {
         let is_news = changes.seq != self.seq || !changes.judgements.is_empty();
         self.seq = changes.seq;
+        self.changed.extend(changes.submissions.iter().map(|row| (row.seq, row.id)));
+        for row in changes.judgements.iter().filter(|row| row.summary.is_some()) {
+            self.changed.insert((row.seq, row.submission));
+            self.judged.insert((row.submission, row.id));
+        }
         self.settings.extend(changes.settings);
         self.accounts.extend(changes.accounts.into_iter().map(|row| (row.id, row)));
         self.submissions.extend(changes.submissions.into_iter().map(|row| (row.id, row)));

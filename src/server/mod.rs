@@ -1,5 +1,6 @@
 //! The site, its store and its workers. This is the only asynchronous code.
 
+pub mod api;
 pub mod auth;
 pub mod catalogue;
 pub mod contest;

@@ -17,7 +17,10 @@ use tower_layer::Layer;
 const HEADER_PATIENCE: Duration = Duration::from_secs(30);
 
 pub async fn serve(site: Arc<Site>, listener: TcpListener) -> ! {
-    let router = Router::new().layer(middleware::from_fn(guard::guard)).with_state(site);
+    let router = Router::new()
+        .merge(super::api::router())
+        .layer(middleware::from_fn(guard::guard))
+        .with_state(site);
     loop {
         let (stream, address) = match listener.accept().await {
             Ok(accepted) => accepted,

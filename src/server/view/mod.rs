@@ -1,6 +1,7 @@
 //! The one filter: what a viewer may see. Pages, the API and the feed read nothing but this.
 
 mod feedback;
+mod recent;
 
 pub use feedback::Grant;
 
@@ -289,6 +290,15 @@ impl<'a> View<'a> {
     pub fn rejudgings(&self) -> impl DoubleEndedIterator<Item = &'a Rejudging> + use<'a> {
         let is_admin = self.is_admin();
         self.ledger.rejudgings.values().filter(move |_| is_admin)
+    }
+
+    /// The time of the oldest submission that no worker has taken. It tells no result.
+    pub fn waiting_since(&self) -> Option<Time> {
+        let waiting = self.ledger.judgements.values().filter(|judgement| {
+            judgement.rejudging.is_none()
+                && [State::Waiting, State::Queued].contains(&judgement.state)
+        });
+        waiting.filter_map(|it| Some(self.ledger.submissions.get(&it.submission)?.time)).min()
     }
 
     /// How many judgements are in that state. It tells no result.

@@ -1,0 +1,106 @@
+//! A collection, or one of its objects.
+
+use super::access::Kind;
+use super::objects;
+use super::request::Call;
+use crate::server::blocking;
+use crate::server::refusal::{Answer, Refusal};
+use crate::server::view::View;
+use crate::text::quote;
+use serde_json::Value;
+
+pub async fn list(call: &Call, kind: Kind) -> Answer<Value> {
+    let filters: Vec<_> = call.query.iter().filter(|(name, _)| name.ends_with("_id")).collect();
+    if let Some((name, _)) =
+        filters.iter().find(|(name, _)| kind.properties().all(|known| known != name))
+    {
+        let (kind, name) = (kind.name(), quote(name.as_bytes()));
+        return Err(Refusal::bad(format!("{kind} have no {name}; filter by what `access` lists")));
+    }
+    // Clients poll for one submission's verdict, which should not cost a pass over all of them.
+    let parent = |name| call.parameter(name).and_then(|id| id.parse().ok());
+    let mut all = match (kind, parent("submission_id")) {
+        (Kind::Judgements, Some(id)) => call.view(|view| {
+            view.judgements_of(id).map(|judged| objects::judgement(view, &judged)).collect()
+        }),
+        (Kind::Runs, _) => runs(call, parent("judgement_id")).await?,
+        (Kind::Languages, _) => languages(call).await?,
+        _ => call.view(|view| in_view(view, kind)),
+    };
+    let has = |object: &Value, name: &str, id: &str| object[name].as_str().unwrap_or("") == id;
+    all.retain(|object| filters.iter().all(|(name, id)| has(object, name, id)));
+    Ok(all.into())
+}
+
+pub async fn one(call: &Call, kind: Kind, id: &str) -> Answer<Value> {
+    let unknown = || Refusal::not_found(kind.name().trim_end_matches('s'));
+    let number = id.split('-').next().and_then(|id| id.parse().ok()).ok_or_else(unknown);
+    let candidates = match kind {
+        Kind::Submissions | Kind::Judgements | Kind::Clarifications => {
+            let number = number?;
+            call.view(|view| numbered(view, kind, number)).into_iter().collect()
+        }
+        Kind::Runs => runs(call, Some(number?)).await?,
+        Kind::Languages => languages(call).await?,
+        _ => call.view(|view| in_view(view, kind)),
+    };
+    let id = if kind == Kind::Languages { objects::language_id(id) } else { id };
+    candidates.into_iter().find(|object| object["id"] == id).ok_or_else(unknown)
+}
+
+/// A submission, a judgement or a clarification.
+pub fn numbered(view: &View, kind: Kind, id: i64) -> Option<Value> {
+    match kind {
+        Kind::Submissions => Some(objects::submission(view, &view.submission(id).ok()?)),
+        Kind::Judgements => Some(objects::judgement(view, &view.judgement(id)?.0)),
+        Kind::Clarifications => Some(objects::clarification(view, view.clarification(id)?)),
+        _ => None,
+    }
+}
+
+/// Languages and runs are in no view.
+pub fn in_view(view: &View, kind: Kind) -> Vec<Value> {
+    match kind {
+        Kind::JudgementTypes => objects::judgement_types(),
+        Kind::Problems => objects::problems(view),
+        Kind::Teams => view.teams().map(objects::team).collect(),
+        Kind::Accounts if view.is_admin() => {
+            view.teams().filter(|account| account.is_enabled).map(objects::account).collect()
+        }
+        Kind::Accounts => view.account().into_iter().map(objects::account).collect(),
+        Kind::Submissions => view.submissions().map(|it| objects::submission(view, &it)).collect(),
+        Kind::Judgements => view.judgements().map(|it| objects::judgement(view, &it)).collect(),
+        Kind::Clarifications => {
+            view.clarifications().map(|it| objects::clarification(view, it)).collect()
+        }
+        Kind::Groups | Kind::Organizations | Kind::Awards | Kind::Languages | Kind::Runs => vec![],
+    }
+}
+
+pub async fn languages(call: &Call) -> Answer<Vec<Value>> {
+    let site = call.site.clone();
+    Ok(blocking(move || site.languages()).await?.iter().map(|it| objects::language(it)).collect())
+}
+
+async fn runs(call: &Call, judgement: Option<i64>) -> Answer<Vec<Value>> {
+    let judgements = match judgement {
+        Some(id) => vec![id],
+        None => call.view(|view| view.judgements().map(|judged| judged.id).collect()),
+    };
+    let mut all = Vec::new();
+    for id in judgements {
+        all.extend(runs_of(call, id).await?.into_iter().map(|(_, run)| run));
+    }
+    Ok(all)
+}
+
+/// Each with its ordinal. There are none for a viewer who may not read the report.
+pub async fn runs_of(call: &Call, judgement: i64) -> Answer<Vec<(i64, Value)>> {
+    let found = call.view(|view| {
+        let (judged, grant) = view.judgement(judgement)?;
+        Some((grant?, judged.ended, view.start()))
+    });
+    let Some((grant, ended, start)) = found else { return Ok(Vec::new()) };
+    let report = grant.report(&call.site.store).await?;
+    Ok(report.map_or_else(Vec::new, |report| objects::runs(judgement, ended, start, &report)))
+}

@@ -1,0 +1,70 @@
+//! What `juiz submit` needs beyond the specification.
+
+use super::request::Call;
+use crate::report::Report;
+use crate::server::refusal::{Answer, Refusal};
+use crate::server::store::State;
+use crate::server::view::Seen;
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::time::Duration;
+use tokio::time::{Instant, timeout_at};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(15);
+
+/// How far a submission's judging has come.
+#[derive(Serialize, Deserialize)]
+pub struct Standing {
+    /// In words. Asking with this as `after` waits for the next.
+    pub status: String,
+    pub report: Option<Report>,
+}
+
+pub async fn log_in(call: &Call) -> Answer<Response> {
+    let account = call.viewer.account()?;
+    // Or a stolen token could be renewed for ever.
+    if call.session_token().is_some() {
+        return Err(Refusal::forbidden("a session cannot start another; send the password"));
+    }
+    let token = call.site.auth.open_session(account).await?;
+    Ok((StatusCode::CREATED, Json(json!({ "token": token }))).into_response())
+}
+
+pub async fn log_out(call: &Call) -> Answer<Response> {
+    let unnamed = || Refusal::bad("no session is named; send its token as `Authorization: Bearer`");
+    call.site.auth.close_session(call.session_token().ok_or_else(unnamed)?).await?;
+    Ok(StatusCode::NO_CONTENT.into_response())
+}
+
+pub async fn progress(call: &Call, id: &str) -> Answer<Response> {
+    let (mut news, deadline) = (call.site.news(), Instant::now() + LONGEST_WAIT);
+    let number = call.grant(id)?.submission();
+    loop {
+        let (status, grant) = call.view(|view| {
+            view.submission(number).map(|seen| (status(&seen), seen.result.and(seen.grant)))
+        })?;
+        if let Some(grant) = grant {
+            let report = grant.report(&call.site.store).await?;
+            return Ok(Json(Standing { status, report }).into_response());
+        }
+        if call.parameter("after") != Some(&status)
+            || timeout_at(deadline, news.changed()).await.is_err()
+        {
+            return Ok(Json(Standing { status, report: None }).into_response());
+        }
+    }
+}
+
+fn status(seen: &Seen) -> String {
+    match (seen.state, seen.progress.filter(|progress| progress.total > 0)) {
+        (_, Some(tests)) => {
+            format!("judging: {} of {} tests done", tests.verdicts.len(), tests.total)
+        }
+        (Some(State::Running), _) => "judging".into(),
+        (Some(State::Done), _) => "done".into(),
+        _ => "waiting".into(),
+    }
+}

@@ -1,0 +1,82 @@
+//! A reader's place in the feed. It is made of what the store keeps, so it outlasts the server.
+
+use crate::server::view::View;
+use serde_json::json;
+
+/// Orders what happens in a contest: a change's number, a rank among kinds, an id, a run's ordinal.
+pub type Key = [i64; 4];
+
+#[derive(Clone, Copy, Default)]
+pub struct Cursor {
+    /// A hash of what decides which objects the reader sees.
+    rules: i64,
+    stage: i64,
+    last_team: i64,
+    /// A hash of the configuration's events, and how many of them were sent.
+    pub setup: i64,
+    pub sent: i64,
+    pub key: Key,
+}
+
+impl Cursor {
+    pub fn at_start(view: &View) -> Self {
+        let mut cursor = Self::default();
+        cursor.adopt(view);
+        cursor
+    }
+
+    pub fn parse(token: &str) -> Option<Self> {
+        let numbers = token.split('-').map(|part| i64::from_str_radix(part, 16).ok());
+        let [rules, stage, last_team, setup, sent, key @ ..]: [i64; 9] =
+            numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        Some(Self { rules, stage, last_team, setup, sent, key })
+    }
+
+    pub fn token(&self) -> String {
+        let head = [self.rules, self.stage, self.last_team, self.setup, self.sent];
+        let parts: Vec<_> = head.iter().chain(&self.key).map(|part| format!("{part:x}")).collect();
+        parts.join("-")
+    }
+
+    /// Whether all that the reader was sent is still there to be seen.
+    pub fn holds_in(&self, view: &View) -> bool {
+        self.stage <= stage(view) && self.key[0] <= view.seq() && self.rules == self.rules_of(view)
+    }
+
+    /// Says whether old objects have come into sight, which takes it back to the first.
+    pub fn adopt(&mut self, view: &View) -> bool {
+        let sees_more = self.stage < stage(view);
+        if sees_more {
+            self.key = Key::default();
+        }
+        self.stage = stage(view);
+        self.last_team = view.teams().map(|team| team.id).max().unwrap_or(0);
+        self.rules = self.rules_of(view);
+        sees_more
+    }
+
+    /// Teams that joined later, and problems that were released later, leave it as it was.
+    fn rules_of(&self, view: &View) -> i64 {
+        let teams: Vec<_> =
+            view.teams().map(|team| team.id).filter(|id| *id <= self.last_team).collect();
+        let problems: Vec<_> =
+            view.problems().iter().filter(|_| self.stage > 0).map(|offered| &offered.id).collect();
+        let (contest, reader) = (view.contest(), view.account().map(|account| account.id));
+        let settings = format!("{:?}", (contest.freeze, contest.feedback, contest.ranking));
+        hash(&json!([reader, view.is_admin(), view.start(), settings, teams, problems]).to_string())
+    }
+}
+
+/// Before the start, after it, and after the thaw. An admin sees all throughout.
+fn stage(view: &View) -> i64 {
+    let phase = view.phase();
+    match view.is_admin() {
+        true => 1,
+        false => i64::from(phase.started.is_some()) + i64::from(phase.thawed.is_some()),
+    }
+}
+
+pub fn hash(text: &str) -> i64 {
+    let hash = blake3::hash(text.as_bytes());
+    hash.as_bytes()[..6].iter().fold(0, |sum, byte| (sum << 8) | i64::from(*byte))
+}

@@ -1,0 +1,83 @@
+//! `/health`, and `/metrics` for Prometheus. Both are public, so they read the public view.
+
+use super::objects::VERDICTS;
+use crate::server::refusal::{Answer, Refusal};
+use crate::server::site::Site;
+use crate::server::store::{self, LEASE};
+use crate::server::view::{View, Viewer};
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use std::fmt::{Display, Write};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::timeout;
+
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub async fn health(State(site): State<Arc<Site>>) -> Answer<Response> {
+    let message = "the database does not answer; check that it is running";
+    match timeout(PATIENCE, site.store.ping()).await {
+        Ok(Ok(())) => super::reply(serde_json::json!({ "status": "ok" })),
+        _ => Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message)),
+    }
+}
+
+pub async fn metrics(State(site): State<Arc<Site>>) -> Response {
+    let workers = timeout(PATIENCE, site.store.workers()).await.ok().and_then(Result::ok);
+    let mut page = Page::default();
+    page.gauge("database_up", "Whether the database answers.", u8::from(workers.is_some()));
+    if let Some(mut workers) = workers {
+        workers.retain(|worker| worker.silent_ms < LEASE.as_millis() as i64);
+        page.gauge("workers", "Workers that give signs of life.", workers.len());
+        let slots: i64 = workers.iter().map(|worker| worker.slots).sum();
+        page.gauge("worker_slots", "How many submissions they can judge at once.", slots);
+    }
+    site.view(&Viewer::default(), |view| page.add_view(view));
+    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], page.0).into_response()
+}
+
+#[derive(Default)]
+struct Page(String);
+
+impl Page {
+    fn add_view(&mut self, view: &View) {
+        use store::State::{Done, Queued, Running, Waiting};
+        self.describe("queue", "gauge", "Judgements that are not done.");
+        for (name, state) in [("waiting", Waiting), ("queued", Queued), ("running", Running)] {
+            self.labelled("queue", "state", name, view.count(state));
+        }
+        let wait = view.waiting_since().map_or(0, |since| (view.now - since).max(0));
+        let help = "The age of the oldest submission that no worker has taken.";
+        self.gauge("queue_oldest_wait_seconds", help, wait as f64 / 1e3);
+        self.describe("judgements_total", "counter", "Judgements that are done.");
+        let _ = writeln!(self.0, "juiz_judgements_total {}", view.count(Done));
+        self.gauge("teams", "Teams that can log in.", view.teams().count());
+        let all: Vec<_> = view.submissions().collect();
+        self.describe("submissions_total", "counter", "Teams' submissions.");
+        for offered in view.problems() {
+            let count = all.iter().filter(|seen| seen.offered.id == offered.id).count();
+            self.labelled("submissions_total", "problem", &offered.id, count);
+        }
+        self.describe("verdicts", "gauge", "Current verdicts that are not frozen.");
+        for (verdict, id, _) in VERDICTS {
+            let results = all.iter().filter_map(|seen| seen.result);
+            let count = results.filter(|result| result.summary.verdict == verdict).count();
+            self.labelled("verdicts", "verdict", id, count);
+        }
+    }
+
+    fn describe(&mut self, name: &str, kind: &str, help: &str) {
+        let _ = writeln!(self.0, "# HELP juiz_{name} {help}\n# TYPE juiz_{name} {kind}");
+    }
+
+    fn gauge(&mut self, name: &str, help: &str, value: impl Display) {
+        self.describe(name, "gauge", help);
+        let _ = writeln!(self.0, "juiz_{name} {value}");
+    }
+
+    fn labelled(&mut self, name: &str, label: &str, text: &str, value: usize) {
+        let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+        let _ = writeln!(self.0, "juiz_{name}{{{label}=\"{text}\"}} {value}");
+    }
+}

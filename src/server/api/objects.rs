@@ -1,0 +1,209 @@
+//! What a view shows, in the specification's shapes.
+
+use super::times::{absolute, relative, seconds};
+use crate::language::Language;
+use crate::problem::{DEFAULT_POINTS, Goal, Problem};
+use crate::report::{Report, Verdict};
+use crate::server::Time;
+use crate::server::contest::Ranking;
+use crate::server::store::{Account, Clarification, Role};
+use crate::server::view::{Judged, Seen, View};
+use serde_json::{Value, json};
+
+const YEAR: Time = 365 * 24 * 3_600_000;
+/// Each with the specification's id and name. Its own RE means "rejected".
+pub const VERDICTS: [(Verdict, &str, &str); 8] = [
+    (Verdict::Accepted, "AC", "Accepted"),
+    (Verdict::WrongAnswer, "WA", "Wrong Answer"),
+    (Verdict::TimeLimit, "TLE", "Time Limit Exceeded"),
+    (Verdict::MemoryLimit, "MLE", "Memory Limit Exceeded"),
+    (Verdict::OutputLimit, "OLE", "Output Limit Exceeded"),
+    (Verdict::RunTimeError, "RTE", "Run-Time Error"),
+    (Verdict::CompileError, "CE", "Compile Error"),
+    (Verdict::JudgeError, "JE", "Judging Error"),
+];
+
+fn verdict_id(verdict: Verdict) -> Option<&'static str> {
+    VERDICTS.iter().find(|(known, ..)| *known == verdict).map(|(_, id, _)| *id)
+}
+
+/// The specification's id for one of ours.
+pub fn language_id(id: &str) -> &str {
+    if id == "python" { "python3" } else { id }
+}
+
+pub fn is_scored(view: &View) -> bool {
+    view.contest().ranking != Ranking::Icpc
+}
+
+/// A whole number has no fraction.
+pub fn number(value: f64) -> Value {
+    if value.fract() == 0.0 && value.abs() < 9e15 { json!(value as i64) } else { json!(value) }
+}
+
+/// For a property that the schemas allow to be absent, and not to be null.
+pub fn with(mut object: Value, name: &str, value: Option<impl Into<Value>>) -> Value {
+    if let Some(value) = value {
+        object[name] = value.into();
+    }
+    object
+}
+
+pub fn contest(view: &View) -> Value {
+    let (contest, start) = (view.contest(), view.start());
+    // A site with no end lasts to its next anniversary. Some clients draw every hour of a contest.
+    let end = contest.end.unwrap_or(start + ((view.now - start).max(0) / YEAR + 1) * YEAR);
+    let object = json!({
+        "id": contest.id,
+        "name": contest.name,
+        "formal_name": contest.name,
+        "start_time": absolute(start),
+        "duration": relative(end - start),
+        "scoreboard_freeze_duration": contest.freeze.map(|freeze| relative(end - freeze)),
+        "scoreboard_thaw_time": view.phase().thawed.map(absolute),
+        "scoreboard_type": if is_scored(view) { "score" } else { "pass-fail" },
+    });
+    with(object, "penalty_time", (!is_scored(view)).then_some(contest.penalty_minutes))
+}
+
+pub fn state(view: &View) -> Value {
+    let phase = view.phase();
+    json!({
+        "started": phase.started.map(absolute),
+        "frozen": phase.frozen.map(absolute),
+        "ended": phase.ended.map(absolute),
+        "thawed": phase.thawed.map(absolute),
+        "finalized": null,
+        "end_of_updates": null,
+    })
+}
+
+pub fn judgement_types() -> Vec<Value> {
+    let describe = |(verdict, id, name)| {
+        let is_free =
+            matches!(verdict, Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError);
+        json!({ "id": id, "name": name, "penalty": !is_free, "solved": verdict == Verdict::Accepted })
+    };
+    VERDICTS.map(describe).into()
+}
+
+pub fn language(language: &Language) -> Value {
+    json!({
+        "id": language_id(&language.id),
+        "name": language.name,
+        "entry_point_required": false,
+        "extensions": language.extensions,
+    })
+}
+
+pub fn problems(view: &View) -> Vec<Value> {
+    let problems = view.problems().iter().zip(1..).map(|(offered, ordinal)| {
+        let problem = &offered.problem;
+        let object = json!({
+            "id": offered.id,
+            "label": offered.label,
+            "name": problem.title,
+            "ordinal": ordinal,
+            "time_limit": seconds(problem.limits.time.as_secs_f64() * 1e3),
+            "test_data_count": problem.tests.len(),
+        });
+        let most = Some(max_score(problem)).filter(|most| most.is_finite() && is_scored(view));
+        with(object, "max_score", most.map(|most| number((most * 1e6).round() / 1e6)))
+    });
+    problems.collect()
+}
+
+fn max_score(problem: &Problem) -> f64 {
+    match &problem.grading {
+        Some(grading) if grading.goal == Goal::Fewest => DEFAULT_POINTS,
+        Some(grading) => grading.root.max_score,
+        None => problem.groups.iter().map(|group| group.points).sum(),
+    }
+}
+
+pub fn team(account: &Account) -> Value {
+    json!({
+        "id": account.id.to_string(),
+        "label": account.id.to_string(),
+        "name": account.name,
+        "organization_id": null,
+        "group_ids": [],
+        "hidden": account.role != Role::Team || !account.is_enabled,
+    })
+}
+
+pub fn account(account: &Account) -> Value {
+    json!({
+        "id": account.id.to_string(),
+        "username": account.username,
+        "name": account.name,
+        "type": account.role.word(),
+        "team_id": (account.role == Role::Team).then(|| account.id.to_string()),
+    })
+}
+
+pub fn submission(view: &View, seen: &Seen) -> Value {
+    let submission = seen.submission;
+    let archive = seen.grant.map(|_| {
+        let href = format!("contests/{}/submissions/{}/files", view.contest().id, submission.id);
+        json!({ "href": href, "filename": "files.zip", "mime": "application/zip" })
+    });
+    json!({
+        "id": submission.id.to_string(),
+        "language_id": language_id(&submission.language),
+        "problem_id": submission.problem,
+        "team_id": submission.account.to_string(),
+        "time": absolute(submission.time),
+        "contest_time": relative(submission.time - view.start()),
+        "entry_point": null,
+        "files": archive.as_slice(),
+    })
+}
+
+pub fn judgement(view: &View, judged: &Judged) -> Value {
+    let start = view.start();
+    let object = json!({
+        "id": judged.id.to_string(),
+        "submission_id": judged.submission.id.to_string(),
+        "judgement_type_id": verdict_id(judged.summary.verdict).unwrap_or("JE"),
+        "start_time": absolute(judged.started),
+        "start_contest_time": relative(judged.started - start),
+        "end_time": absolute(judged.ended),
+        "end_contest_time": relative(judged.ended - start),
+        "max_run_time": seconds(judged.summary.max_cpu_ms),
+        "valid": judged.is_current,
+    });
+    with(object, "score", is_scored(view).then(|| number(judged.summary.score)))
+}
+
+/// The tests that were run, each with its ordinal. Only their judgement's end is known.
+pub fn runs(judgement: i64, ended: Time, start: Time, report: &Report) -> Vec<(i64, Value)> {
+    let runs = (1..).zip(&report.tests).filter_map(|(ordinal, test)| {
+        let run = json!({
+            "id": format!("{judgement}-{ordinal}"),
+            "judgement_id": judgement.to_string(),
+            "ordinal": ordinal,
+            "judgement_type_id": verdict_id(test.outcome.verdict)?,
+            "time": absolute(ended),
+            "contest_time": relative(ended - start),
+            "run_time": seconds(test.outcome.cpu.as_secs_f64() * 1e3),
+        });
+        Some((ordinal, run))
+    });
+    runs.collect()
+}
+
+pub fn clarification(view: &View, clarification: &Clarification) -> Value {
+    let text = |id: Option<i64>| id.map(|id| id.to_string());
+    json!({
+        "id": clarification.id.to_string(),
+        "from_team_id": text(clarification.sender),
+        "to_team_id": text(clarification.recipient),
+        // An answer to all may be to a question that only its team sees.
+        "reply_to_id": text(clarification.reply_to.filter(|id| view.clarification(*id).is_some())),
+        "problem_id": clarification.problem.as_ref().filter(|id| view.problem(id).is_ok()),
+        "text": clarification.text,
+        "time": absolute(clarification.time),
+        "contest_time": relative(clarification.time - view.start()),
+    })
+}
