@@ -257,6 +257,22 @@ pub fn shrinking(data: &[u8]) {
     }
 }
 
+#[cfg(feature = "server")]
+pub fn contest_toml(data: &[u8]) {
+    let file = TomlFile::new(Path::new("contest.toml"), &String::from_utf8_lossy(data));
+    if let Some(contest) = unless_refused(crate::server::contest::Contest::parse(&file, "site")) {
+        assert!([contest.start, contest.freeze, contest.end].iter().flatten().is_sorted());
+    }
+}
+
+#[cfg(feature = "server")]
+pub fn accounts_csv(data: &[u8]) {
+    let entries = unless_refused(crate::server::auth::roster::parse(Path::new("a.csv"), data));
+    for entry in entries.into_iter().flatten() {
+        assert!(!entry.username.is_empty() && !entry.password.is_empty());
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -282,6 +298,10 @@ mod tests {
             ("shrinking", shrinking),
             ("statement", statement),
             ("input_mending", input_mending),
+            #[cfg(feature = "server")]
+            ("contest_toml", contest_toml),
+            #[cfg(feature = "server")]
+            ("accounts_csv", accounts_csv),
         ];
         for (name, target) in targets {
             let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name);

@@ -84,8 +84,14 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Entry>> {
         if password.is_empty() {
             fault("the password is empty".into(), "give one: there is no default");
         }
-        if [username, password, name].iter().any(|cell| cell.len() > MOST_BYTES) {
-            fault(format!("a cell is over {MOST_BYTES} bytes"), "shorten it, or close its quotes");
+        if [username, password, name]
+            .iter()
+            .any(|cell| cell.len() > MOST_BYTES || cell.contains('\n'))
+        {
+            fault(
+                format!("a cell holds a line break, or over {MOST_BYTES} bytes"),
+                "shorten it, or close its quotes",
+            );
         }
         if header
             .as_ref()
@@ -123,4 +129,51 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Entry>> {
         }
     }
     faults.finish(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_accounts() {
+        let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        let files: [&[u8]; 7] = [
+            "username,password,role\nzé,\"a,b\",team\njury,007,admin\n".as_bytes(),
+            "\u{feff}\"Username\",\"Password\",\"Role\"\r\nzé,\"a,b\",\r\n,,\r\njury,007,Admin"
+                .as_bytes(),
+            b"sep=;\r\nrole;user name;class;password\r\nteam;z\xe9;1;a,b\r\nadmin;jury;;007\r\n",
+            &utf16("\u{feff}username\tpassword\trole\r\nzé\ta,b\tteam\r\njury\t007\tadmin\r\n"),
+            "\nusername ; password ; role\r zé ; a,b ; team\r\rjury;007;admin;;".as_bytes(),
+            "zé;a,b;team\njury;007;admin".as_bytes(),
+            "username,password,role,,\nzé,\"a,b\",team,,\njury,007,admin,,\n\n\n".as_bytes(),
+        ];
+        for (number, file) in files.into_iter().enumerate() {
+            let entries = parse(Path::new(""), file).unwrap();
+            let found: Vec<_> =
+                entries.iter().map(|it| (&*it.username, &*it.password, it.role)).collect();
+            assert_eq!(
+                found,
+                [("zé", "a,b", Role::Team), ("jury", "007", Role::Admin)],
+                "{number}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_file_that_could_be_misread_is_refused_without_quoting_a_password() {
+        for (text, part) in [
+            ("", "no accounts"),
+            ("username,role\na,team", "no accounts"),
+            ("login,secret,kind\na,hunter2,team", "line 1: this is neither"),
+            ("username,password\na,hunter2,3", "line 2: it has more cells"),
+            (
+                "username,password,role\na,\"hunter2,team\nb,c,team",
+                "line 2: a cell holds a line break",
+            ),
+        ] {
+            let error = parse(Path::new(""), text.as_bytes()).err().unwrap().to_string();
+            assert!(error.contains(part) && !error.contains("hunter2"), "{error}");
+        }
+    }
 }
