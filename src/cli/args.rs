@@ -56,6 +56,12 @@ pub enum Command {
     /// Serve a folder of packages, as a practice site or a contest
     #[cfg(feature = "server")]
     Serve(super::serve::ServeOptions),
+    /// Judge for a server on another machine, through its PostgreSQL database
+    #[cfg(feature = "server")]
+    Worker(super::worker::WorkerOptions),
+    /// Copy a server's data to a new folder, even while it serves
+    #[cfg(feature = "server")]
+    Backup(super::backup::BackupOptions),
     /// Try isolation, accounting and languages on this machine, and say how to mend what is missing
     Doctor(EngineOptions),
     /// Print a script that completes juiz's commands in a shell

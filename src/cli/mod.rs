@@ -1,6 +1,8 @@
 //! Arguments, wiring and exit statuses.
 
 mod args;
+#[cfg(feature = "server")]
+mod backup;
 mod check;
 mod display;
 mod doctor;
@@ -19,6 +21,8 @@ mod style;
 mod suite;
 mod verify;
 mod watch;
+#[cfg(feature = "server")]
+mod worker;
 
 use crate::cache::{self, Cache};
 use crate::diagnostic::{Error, Result};
@@ -81,6 +85,10 @@ pub fn main() -> ExitCode {
         Command::Style(options) => style::style(&options),
         #[cfg(feature = "server")]
         Command::Serve(options) => serve::serve(options),
+        #[cfg(feature = "server")]
+        Command::Worker(options) => worker::worker(&options),
+        #[cfg(feature = "server")]
+        Command::Backup(options) => backup::backup(&options),
         Command::Doctor(options) => doctor::doctor(options),
         Command::Completions(options) => reference::completions(&options),
         Command::Schema => reference::schema(),

@@ -6,8 +6,8 @@ use super::ledger::{Ledger, OPENED, THAWED};
 use super::refusal::{Answer, Refusal};
 use super::store::{NewClarification, Role, Signal, Store};
 use super::view::{View, Viewer};
-use super::{blocking, log, now};
-use crate::diagnostic::Result;
+use super::{blocking, log, now, parcel};
+use crate::diagnostic::{Error, Result};
 use crate::engine::Engine;
 use axum::http::StatusCode;
 use std::path::PathBuf;
@@ -31,6 +31,8 @@ pub struct Site {
     refreshing: Mutex<()>,
     /// Held while what is checked in a view is acted on.
     acting: Mutex<()>,
+    /// Held from reading the folder until workers and views both have what it holds.
+    reloading: Mutex<()>,
     news: watch::Sender<()>,
 }
 
@@ -42,7 +44,8 @@ impl Site {
         folder: PathBuf,
         catalogue: Catalogue,
     ) -> Result<Arc<Self>> {
-        let (ledger, refreshing, acting) = Default::default();
+        parcel::publish(&engine, &store, &catalogue).await?;
+        let (ledger, refreshing, acting, reloading) = Default::default();
         let catalogue = RwLock::new(catalogue.into());
         let site = Arc::new(Self {
             engine,
@@ -53,6 +56,7 @@ impl Site {
             ledger,
             refreshing,
             acting,
+            reloading,
             news: watch::Sender::new(()),
         });
         site.refresh().await?;
@@ -137,14 +141,27 @@ impl Site {
     /// Reads the served folder again. If it has faults, the site stays as it was.
     pub async fn reload(self: &Arc<Self>, viewer: &Viewer) -> Answer<()> {
         viewer.must_be_admin()?;
+        // An admin who leaves must not stop it between publishing and serving.
+        let reloading = tokio::spawn(self.clone().replace_catalogue());
+        reloading.await.map_err(|error| Error::from(std::io::Error::other(error)))?
+    }
+
+    async fn replace_catalogue(self: Arc<Self>) -> Answer<()> {
+        let _turn = self.reloading.lock().await;
         let site = self.clone();
         let read = move || {
             Draft::read(&site.folder, &site.engine.languages, &site.engine.cache)?
                 .settle(&site.engine)
         };
-        let catalogue = blocking(read).await?.map_err(|error| {
+        let refuse = |error| {
             Refusal::bad(format!("nothing was changed, since the folder has faults:\n{error}"))
-        })?;
+        };
+        let catalogue = blocking(read).await?.map_err(refuse)?;
+        self.store.admit_workers().await?;
+        match parcel::publish(&self.engine, &self.store, &catalogue).await {
+            Err(error @ Error::Input(_)) => return Err(refuse(error)),
+            published => published?,
+        }
         *self.catalogue.write().unwrap_or_else(PoisonError::into_inner) = catalogue.into();
         self.news.send_replace(());
         Ok(())

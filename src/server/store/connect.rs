@@ -1,24 +1,32 @@
 //! Opens a store, for a server or for a worker.
 
 use super::sql::args;
+use super::tenancy::Tenancy;
 use super::{Database, Signal, Store, migrations, queue};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
-use std::fs::{self, File};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::fs::File;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tokio::sync::watch;
 
 pub const FILE_NAME: &str = "juiz.db";
 const PATIENCE: Duration = Duration::from_secs(10);
-/// A worker that is paused inside a transaction holds up the others for no longer than this.
-const TIMEOUTS: [(&str, &str); 2] =
-    [("idle_in_transaction_session_timeout", "5s"), ("statement_timeout", "20s")];
-/// A server that was killed a moment ago may not have let go yet.
-const LOCK_TRIES: u32 = 30;
+const SETTINGS: [(&str, &str); 6] = [
+    ("search_path", "juiz"),
+    // A worker that is paused inside a transaction holds up the others for no longer than this.
+    ("idle_in_transaction_session_timeout", "5s"),
+    ("statement_timeout", "20s"),
+    // A machine that lost its power would otherwise keep its connections and locks for hours.
+    ("tcp_keepalives_idle", "10"),
+    ("tcp_keepalives_interval", "3"),
+    ("tcp_keepalives_count", "3"),
+];
+const SERVER_CONNECTIONS: usize = 10;
+const MOST_WORKER_CONNECTIONS: usize = 4;
 
 #[derive(Clone)]
 pub enum Location {
@@ -26,21 +34,23 @@ pub enum Location {
     Postgres(Box<PgConnectOptions>),
 }
 
-/// Keeps a second server off the store, until it is dropped.
-pub struct Tenancy {
-    _file: Option<File>,
-    _connection: Option<PgConnection>,
+/// Why PostgreSQL could not be reached.
+pub struct Unreached {
+    pub fault: Diagnostic,
+    /// Whether it may only be down, starting or full.
+    pub may_pass: bool,
 }
 
 impl Location {
-    /// The address is never quoted: it may hold a password.
     pub fn of_url(url: &str) -> Result<Self> {
-        let fault = |message: String| {
-            Diagnostic::new(
-                message,
-                "write postgres://USER:PASSWORD@HOST/DATABASE; for SQLite, leave --database out",
-            )
-        };
+        let remedy =
+            "write postgres://USER:PASSWORD@HOST/DATABASE; for SQLite, leave --database out";
+        Ok(Self::Postgres(Self::postgres(url, remedy)?.into()))
+    }
+
+    /// The address is never quoted: it may hold a password.
+    pub fn postgres(url: &str, remedy: &str) -> Result<PgConnectOptions> {
+        let fault = |message: String| Diagnostic::new(message, remedy);
         if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
             return Err(
                 fault("--database is not the address of a PostgreSQL database".into()).into()
@@ -48,54 +58,70 @@ impl Location {
         }
         let options: PgConnectOptions =
             url.parse().map_err(|error| fault(format!("--database cannot be read: {error}")))?;
-        let options =
-            options.application_name("juiz").options([("search_path", "juiz")]).options(TIMEOUTS);
-        Ok(Self::Postgres(options.disable_statement_logging().into()))
+        let options = options.application_name("juiz").options(SETTINGS);
+        Ok(options.disable_statement_logging())
     }
 }
 
 impl Store {
     /// Opens it for a server: makes it if it is new, and brings it up to date.
     pub async fn host(location: &Location) -> Result<(Self, Tenancy)> {
-        let (database, tenancy) = match location {
+        let (store, tenancy) = match location {
             Location::Folder(folder) => {
-                let lock = lock_folder(folder).await?;
-                (sqlite(folder).await?, Tenancy { _file: Some(lock), _connection: None })
+                let tenancy = Tenancy::of_folder(folder).await?;
+                (Self::on(sqlite(folder).await?), tenancy)
             }
             Location::Postgres(options) => {
-                let lock = lock_database(options).await?;
-                (postgres(options, 10).await, Tenancy { _file: None, _connection: Some(lock) })
+                let tenancy = Tenancy::of_database(options).await?;
+                (Self::on_postgres(options, SERVER_CONNECTIONS, &Signal::ALL).await, tenancy)
             }
         };
-        let store = Self::on(database);
         migrations::apply(&store).await?;
         queue::prepare(&store).await?;
+        store.admit_workers().await?;
         Ok((store, tenancy))
     }
 
     /// Opens it for a worker with that many jobs at once.
-    pub async fn join(options: &PgConnectOptions, slots: usize) -> Result<Self> {
-        connect(options).await?.close().await?;
-        Ok(Self::on(postgres(options, slots.min(4) as u32).await))
+    pub async fn join(
+        options: &PgConnectOptions,
+        slots: usize,
+    ) -> std::result::Result<Self, Unreached> {
+        // A pool would try for a while, and then say only that it had timed out.
+        let _ = connect(options).await?.close().await;
+        let connections = slots.min(MOST_WORKER_CONNECTIONS);
+        Ok(Self::on_postgres(options, connections, &[Signal::JobQueued]).await)
     }
 
     fn on(database: Database) -> Self {
-        let store = Self { database, signals: Signal::ALL.map(|_| watch::Sender::new(())).into() };
-        if let Database::Postgres(queue) = &store.database {
-            tokio::spawn(store.clone().relay_signals(queue.connection.clone()));
-        }
+        Self { database, signals: Signal::ALL.map(|_| watch::Sender::new(())).into() }
+    }
+
+    async fn on_postgres(
+        options: &PgConnectOptions,
+        connections: usize,
+        wanted: &'static [Signal],
+    ) -> Self {
+        // One more listens for signals.
+        let pool = PgPoolOptions::new()
+            .max_connections(connections as u32 + 1)
+            .acquire_timeout(PATIENCE)
+            .connect_lazy_with(options.clone());
+        let queue = pgmq::PGMQueueExt::new_with_pool(pool.clone()).await;
+        let store = Self::on(Database::Postgres(queue));
+        tokio::spawn(store.clone().relay_signals(pool, wanted));
         store
     }
 
-    async fn relay_signals(self, pool: PgPool) {
+    async fn relay_signals(self, pool: PgPool, wanted: &'static [Signal]) {
         loop {
             let listen = async {
                 let mut listener = PgListener::connect_with(&pool).await?;
-                listener.listen_all(Signal::ALL.map(Signal::channel)).await?;
+                let channels: Vec<_> = wanted.iter().map(|signal| signal.channel()).collect();
+                listener.listen_all(channels).await?;
                 while let Some(news) = listener.try_recv().await? {
-                    let heard =
-                        Signal::ALL.into_iter().filter(|signal| signal.channel() == news.channel());
-                    heard.for_each(|signal| self.signals[signal as usize].send_replace(()));
+                    let heard = wanted.iter().filter(|signal| signal.channel() == news.channel());
+                    heard.for_each(|signal| self.signals[*signal as usize].send_replace(()));
                 }
                 Ok::<_, sqlx::Error>(())
             };
@@ -136,73 +162,30 @@ async fn sqlite(folder: &Path) -> Result<Database> {
     Ok(Database::Sqlite { writer, readers: pool(4).connect_lazy_with(options) })
 }
 
-async fn postgres(options: &PgConnectOptions, connections: u32) -> Database {
-    // One more listens for signals.
-    let pool = PgPoolOptions::new().max_connections(connections + 1).acquire_timeout(PATIENCE);
-    Database::Postgres(
-        pgmq::PGMQueueExt::new_with_pool(pool.connect_lazy_with(options.clone())).await,
-    )
-}
-
-async fn connect(options: &PgConnectOptions) -> Result<PgConnection> {
-    let reason = match tokio::time::timeout(PATIENCE, options.connect()).await {
+pub(super) async fn connect(
+    options: &PgConnectOptions,
+) -> std::result::Result<PgConnection, Unreached> {
+    let (reason, may_pass) = match tokio::time::timeout(PATIENCE, options.connect()).await {
         Ok(Ok(connection)) => return Ok(connection),
-        Ok(Err(error)) => error.to_string(),
-        Err(_) => "it does not answer".into(),
+        // The classes of errors for resources that have run out, and for starting and stopping.
+        Ok(Err(sqlx::Error::Database(error))) => (
+            error.message().into(),
+            error.code().is_some_and(|code| code.starts_with("53") || code.starts_with("57")),
+        ),
+        Ok(Err(sqlx::Error::Io(error))) => (error.to_string(), true),
+        Ok(Err(error)) => (error.to_string(), false),
+        Err(_) => ("it does not answer".into(), true),
     };
-    let message = format!(
-        "cannot connect to PostgreSQL at {}:{}: {reason}",
-        options.get_host(),
-        options.get_port()
-    );
-    Err(Diagnostic::new(
-        message,
-        "check that it is running, and the names and password in --database",
-    )
-    .into())
-}
-
-async fn lock_folder(folder: &Path) -> Result<File> {
-    let open = || {
-        fs::DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(folder)
-            .and_then(|()| File::open(folder))
+    let (host, port) = (options.get_host(), options.get_port());
+    let remedy = match may_pass {
+        true => "check that it is running, and the host and port in --database",
+        false => "check the user, the password and the database's name in --database",
     };
-    let lock = open().map_err(|error| unusable(folder, error))?;
-    for _ in 0..LOCK_TRIES {
-        // On a file system that has no locks, there is nothing to do but go on.
-        if !matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            return Ok(lock);
-        }
-        tokio::time::sleep(PATIENCE / 100).await;
-    }
-    Err(Diagnostic::new(
-        "another server is using this folder",
-        "stop it, or give another folder with --data",
-    )
-    .in_file(folder)
-    .into())
+    let message = format!("cannot connect to PostgreSQL at {host}:{port}: {reason}");
+    Err(Unreached { fault: Diagnostic::new(message, remedy), may_pass })
 }
 
-async fn lock_database(options: &PgConnectOptions) -> Result<PgConnection> {
-    let mut connection = connect(options).await?;
-    for _ in 0..LOCK_TRIES {
-        let lock = sqlx::query_scalar("SELECT pg_try_advisory_lock(hashtext('juiz serve'))");
-        if lock.fetch_one(&mut connection).await? {
-            return Ok(connection);
-        }
-        tokio::time::sleep(PATIENCE / 100).await;
-    }
-    Err(Diagnostic::new(
-        "another server is using this database",
-        "stop it, or add this machine with `juiz worker`",
-    )
-    .into())
-}
-
-fn unusable(folder: &Path, error: std::io::Error) -> Error {
+pub(super) fn unusable(folder: &Path, error: std::io::Error) -> Error {
     Diagnostic::new(
         format!("cannot keep the site's data here: {error}"),
         "give a folder that you may write to with --data",

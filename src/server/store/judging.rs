@@ -14,11 +14,18 @@ const RETRY_DELAY: Duration = Duration::from_secs(1);
 const FORGET_WORKERS_AFTER_MS: i64 = 60 * 60 * 1000;
 
 pub struct Job {
-    lease: Lease,
+    pub(super) lease: Lease,
     pub submission: i64,
     pub problem: String,
     pub language: String,
     pub files: Files,
+}
+
+/// What a worker says of itself.
+pub struct Presence {
+    pub name: String,
+    pub slots: usize,
+    pub languages: Vec<String>,
 }
 
 impl Job {
@@ -32,7 +39,7 @@ impl Store {
     /// Takes the oldest job that no living worker has.
     pub async fn claim(&self, worker: &str) -> Result<Option<Job>> {
         let mut change = self.change().await?;
-        let Some(lease) = change.receive().await? else {
+        let Some(lease) = change.receive(worker).await? else {
             return change.commit().await.map(|()| None);
         };
         let start = "UPDATE judgements SET state = 'running', attempts = $1, worker = $2, started = {now}, progress = NULL
@@ -45,6 +52,7 @@ impl Store {
             .all(find, args![submission], |row| Ok((row.get("problem")?, row.get("language")?)));
         let (problem, language) = found.await?.pop().ok_or(sqlx::Error::RowNotFound)?;
         let files = files_of(&mut change.tx, submission).await?;
+        change.signal(Signal::Changed);
         change.commit().await?;
         Ok(Some(Job { lease, submission, problem, language, files }))
     }
@@ -95,10 +103,11 @@ impl Store {
     }
 
     /// A worker's sign of life. The first also fills the room that it brings to the queue.
-    pub async fn announce(&self, worker: &str, slots: usize, is_first: bool) -> Result<()> {
+    pub async fn announce(&self, worker: &Presence, is_first: bool) -> Result<()> {
         let mut change = self.change().await?;
-        let note = "INSERT INTO workers VALUES ($1, $2, {now}) ON CONFLICT (name) DO UPDATE SET seen = excluded.seen";
-        change.tx.run(note, args![worker, slots as i64]).await?;
+        let note = "INSERT INTO workers VALUES ($1, $2, $3, {now}) ON CONFLICT (name) DO UPDATE SET seen = excluded.seen";
+        let languages = format!(" {} ", worker.languages.join(" "));
+        change.tx.run(note, args![&*worker.name, worker.slots as i64, &*languages]).await?;
         if is_first {
             let seq = change.tick().await?;
             change

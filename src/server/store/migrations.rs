@@ -7,10 +7,28 @@ use crate::diagnostic::{Diagnostic, Result};
 /// The first is number 1.
 const MIGRATIONS: [&str; 1] = [include_str!("migrations/0001_first.sql")];
 
+/// All that the role `juiz_worker` may do.
+const WORKER_RIGHTS: &str = "
+    GRANT USAGE ON SCHEMA juiz, pgmq TO juiz_worker;
+    GRANT SELECT ON migrations, problems, chunks, files TO juiz_worker;
+    GRANT SELECT (id, problem, language) ON submissions TO juiz_worker;
+    GRANT SELECT (seq), UPDATE (seq) ON clock TO juiz_worker;
+    GRANT SELECT (id, submission, lane, state),
+        UPDATE (state, attempts, worker, started, ended, progress, summary, seq) ON judgements TO juiz_worker;
+    GRANT INSERT ON reports TO juiz_worker;
+    GRANT SELECT, INSERT, UPDATE, DELETE ON workers, pgmq.q_juiz TO juiz_worker";
+
 /// In one transaction, so that a failure leaves the database as it was.
 pub async fn apply(store: &Store) -> Result<()> {
     let mut change = store.change().await?;
     if store.is_shared() {
+        let encoding = "SELECT current_setting('server_encoding') AS value";
+        let encoding: String = change.tx.value(encoding, args![]).await?.unwrap_or_default();
+        if !["UTF8", "SQL_ASCII"].contains(&&*encoding) {
+            let message = format!("the database's encoding, {encoding}, cannot hold all text");
+            let remedy = "make another with `createdb --encoding UTF8 --template template0`";
+            return Err(Diagnostic::new(message, remedy).into());
+        }
         change
             .tx
             .script("SET LOCAL statement_timeout = 0; CREATE SCHEMA IF NOT EXISTS juiz")
@@ -28,7 +46,7 @@ pub async fn apply(store: &Store) -> Result<()> {
     change.commit().await
 }
 
-const VERSION: &str = "SELECT count(*) AS value FROM migrations";
+const VERSION: &str = "SELECT coalesce(max(number), 0) AS value FROM migrations";
 
 fn mismatch(version: i64, remedy: &str) -> Diagnostic {
     let own = MIGRATIONS.len();
@@ -39,10 +57,26 @@ fn mismatch(version: i64, remedy: &str) -> Diagnostic {
 }
 
 impl Store {
-    /// For a worker: whether a server has set the database up yet. Another schema is an error.
+    /// Gives the workers' role its rights, if there is such a role.
+    pub async fn admit_workers(&self) -> Result<()> {
+        if !self.is_shared() {
+            return Ok(());
+        }
+        let mut change = self.change().await?;
+        let role = "SELECT count(*) AS value FROM pg_roles WHERE rolname = 'juiz_worker'";
+        if change.tx.number(role, args![]).await? > 0 {
+            change.tx.script(WORKER_RIGHTS).await?;
+        }
+        change.commit().await
+    }
+
+    /// For a worker: whether a server has set the database up, and let this user in.
+    /// Another schema is an [`Error::Input`](crate::diagnostic::Error::Input).
     pub async fn is_ready(&self) -> Result<bool> {
         let mut tx = self.read().await?;
-        let tables = "SELECT count(*) AS value FROM pg_tables WHERE (schemaname, tablename) IN (('juiz', 'migrations'), ('pgmq', 'q_juiz'))";
+        let tables = "SELECT count(*) AS value FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+            WHERE (nspname, relname) IN (('juiz', 'migrations'), ('pgmq', 'q_juiz'))
+            AND has_table_privilege(pg_class.oid, 'SELECT')";
         if tx.number(tables, args![]).await? < 2 {
             return Ok(false);
         }

@@ -4,22 +4,29 @@
 //! until it commits. Numbers therefore appear in order, and a reader asks for all past its last.
 
 mod accounts;
+mod backup;
 mod changes;
 mod connect;
 mod judging;
 mod migrations;
 mod notes;
+mod packages;
 mod queue;
 mod rejudging;
 mod rows;
 mod sql;
 mod submissions;
+mod tenancy;
+#[cfg(test)]
+mod tests;
 
 pub use accounts::NewAccount;
+pub use backup::back_up;
 pub use changes::Changes;
-pub use connect::Location;
-pub use judging::{Job, MAX_ATTEMPTS};
+pub use connect::{FILE_NAME, Location};
+pub use judging::{Job, MAX_ATTEMPTS, Presence};
 pub use notes::NewClarification;
+pub use packages::Publication;
 pub use queue::LEASE;
 pub use rows::*;
 pub use submissions::{Files, NewSubmission};
@@ -80,25 +87,33 @@ impl Store {
 
     /// A transaction that sees one moment throughout.
     async fn read(&self) -> Result<Tx> {
-        Ok(match &self.database {
-            Database::Sqlite { readers, .. } => Tx::Sqlite(readers.begin().await?),
-            Database::Postgres(queue) => {
-                let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
-                Tx::Postgres(queue.connection.begin_with(begin).await?)
-            }
-        })
+        self.begin(false).await
     }
 
     async fn change(&self) -> Result<Change<'_>> {
-        let tx = match &self.database {
-            Database::Sqlite { writer, .. } => {
-                Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?)
+        Ok(Change { store: self, tx: self.begin(true).await?, signals: [false; 2] })
+    }
+
+    /// In a task of its own. A visitor who leaves cancels the request's task, and sqlx, if it is
+    /// cancelled here, returns the connection to its pool with the transaction still open.
+    async fn begin(&self, writes: bool) -> Result<Tx> {
+        let database = self.database.clone();
+        let begin = async move {
+            match database {
+                Database::Sqlite { writer, .. } if writes => {
+                    writer.begin_with("BEGIN IMMEDIATE").await.map(Tx::Sqlite)
+                }
+                Database::Sqlite { readers, .. } => readers.begin().await.map(Tx::Sqlite),
+                Database::Postgres(queue) => {
+                    let begin = match writes {
+                        true => "BEGIN ISOLATION LEVEL READ COMMITTED",
+                        false => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+                    };
+                    queue.connection.begin_with(begin).await.map(Tx::Postgres)
+                }
             }
-            Database::Postgres(queue) => Tx::Postgres(
-                queue.connection.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await?,
-            ),
         };
-        Ok(Change { store: self, tx, signals: [false; 2] })
+        Ok(tokio::spawn(begin).await.map_err(std::io::Error::other)??)
     }
 }
 

@@ -3,7 +3,7 @@
 //! A job that is read turns invisible for a while, and its count of reads goes up. That count names
 //! the attempt: whoever holds an older one has lost the job.
 
-use super::sql::{Tx, args};
+use super::sql::{Row, Tx, args};
 use super::{Change, Database, Signal, Store};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use pgmq::{PGMQueueExt, PgmqError};
@@ -13,6 +13,23 @@ use std::time::Duration;
 /// How long a job stays with a worker that gives no sign of life.
 pub const LEASE: Duration = Duration::from_secs(15);
 const QUEUE: &str = "juiz";
+
+/// pgmq's filter can only ask for a message by what it holds, so the message is chosen first.
+const READ_FROM_PGMQ: &str = "
+    SELECT taken.msg_id AS id, CAST(taken.message AS BIGINT) AS judgement, CAST(taken.read_ct AS BIGINT) AS reads
+    FROM (
+        SELECT message FROM pgmq.q_juiz AS job
+        WHERE vt <= clock_timestamp() AND (
+            SELECT bool_or(workers.name = $2) FROM judgements
+            JOIN submissions ON submissions.id = judgements.submission
+            JOIN workers ON strpos(workers.languages, ' ' || submissions.language || ' ') > 0
+            WHERE judgements.id = CAST(job.message AS BIGINT) AND (workers.name = $2 OR workers.seen > {now} - $1)
+        ) IS NOT FALSE
+        ORDER BY msg_id LIMIT 1 FOR UPDATE SKIP LOCKED
+    ) AS chosen, pgmq.read('juiz', CAST($1 / 1000 AS INTEGER), 1, chosen.message) AS taken";
+const READ_FROM_TABLE: &str = "UPDATE jobs SET visible_at = {now} + $1, reads = reads + 1
+    WHERE id = (SELECT id FROM jobs WHERE visible_at <= {now} ORDER BY id LIMIT 1)
+    RETURNING id, judgement, reads";
 
 #[derive(Clone, Copy)]
 pub struct Lease {
@@ -33,7 +50,9 @@ pub async fn prepare(store: &Store) -> Result<()> {
     let mut change = store.change().await?;
     let Database::Postgres(queue) = &store.database else {
         // Every worker was in the last server's process, so its leases need not run out.
-        change.tx.script("UPDATE jobs SET visible_at = 0; DELETE FROM workers").await?;
+        let take_back = "UPDATE jobs SET visible_at = 0; DELETE FROM workers;
+            UPDATE judgements SET state = 'queued', worker = NULL, progress = NULL WHERE state = 'running'";
+        change.tx.script(take_back).await?;
         return change.commit().await;
     };
     let extension = "SELECT count(*) AS value FROM pg_extension WHERE extname = 'pgmq'";
@@ -62,27 +81,21 @@ impl Change<'_> {
         self.tx.run(insert, args![judgement]).await.map(drop)
     }
 
-    /// The oldest job that is visible.
-    pub(super) async fn receive(&mut self) -> Result<Option<Lease>> {
-        if let Some((queue, connection)) = self.pgmq() {
-            let read = queue.read_with_cxn::<_, i64>(QUEUE, LEASE, connection).await?;
-            return Ok(read.map(|read| Lease {
-                message: read.msg_id,
-                judgement: read.message,
-                attempt: read.read_ct.into(),
-            }));
-        }
-        let read = "UPDATE jobs SET visible_at = {now} + $1, reads = reads + 1
-            WHERE id = (SELECT id FROM jobs WHERE visible_at <= {now} ORDER BY id LIMIT 1)
-            RETURNING id, judgement, reads";
-        let leases = self.tx.all(read, args![LEASE.as_millis() as i64], |row| {
+    /// The oldest job that is visible, but none whose language only other living workers have.
+    pub(super) async fn receive(&mut self, worker: &str) -> Result<Option<Lease>> {
+        let lease = |row: &Row| {
             Ok(Lease {
                 message: row.get("id")?,
                 judgement: row.get("judgement")?,
                 attempt: row.get("reads")?,
             })
-        });
-        Ok(leases.await?.pop())
+        };
+        let ms = LEASE.as_millis() as i64;
+        let leases = match self.store.is_shared() {
+            true => self.tx.all(READ_FROM_PGMQ, args![ms, worker], lease).await,
+            false => self.tx.all(READ_FROM_TABLE, args![ms], lease).await,
+        };
+        Ok(leases?.pop())
     }
 
     /// Whether the job is still this attempt's. If so, it stays that until the transaction ends.

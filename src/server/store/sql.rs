@@ -101,7 +101,10 @@ fn damaged(column: &str, error: serde_json::Error) -> Error {
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        let remedy = "check that the database is running, and that its disk has room";
+        let remedy = match error.as_database_error().and_then(|error| error.code()).as_deref() {
+            Some("42501") => "run the server as the database's owner, and workers as juiz_worker",
+            _ => "check that the database is running, and that its disk has room",
+        };
         Self::Judge(Diagnostic::new(format!("the database failed: {error}"), remedy).into())
     }
 }

@@ -1,6 +1,6 @@
 //! Takes submissions in, and lets their lanes take turns in the queue.
 
-use super::sql::{Tx, args};
+use super::sql::{Row, Tx, args};
 use super::{Change, LEASE, Store};
 use crate::diagnostic::Result;
 use crate::server::Time;
@@ -67,8 +67,12 @@ impl Store {
 }
 
 pub(super) async fn files_of(tx: &mut Tx, submission: i64) -> Result<Files> {
-    let find = "SELECT name, contents FROM files WHERE submission = $1 ORDER BY name";
-    tx.all(find, args![submission], |row| Ok((row.get("name")?, row.get("contents")?))).await
+    let find = "SELECT name, contents FROM files WHERE submission = $1";
+    let read = |row: &Row| Ok((row.get("name")?, row.get("contents")?));
+    let mut files: Files = tx.all(find, args![submission], read).await?;
+    // Each database has its own order for text.
+    files.sort();
+    Ok(files)
 }
 
 impl Change<'_> {

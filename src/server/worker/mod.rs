@@ -1,20 +1,22 @@
 //! Takes jobs from the queue, judges them, and records their verdicts.
 
+mod attempt;
+mod pauses;
+mod shelf;
 mod workbench;
 
+pub use shelf::Shelf;
 pub use workbench::Workbench;
 
-use super::record::{Record, Secrecy};
-use super::site::Site;
-use super::store::{Job, LEASE, MAX_ATTEMPTS, Progress, Signal, Store};
+use super::record::Record;
+use super::store::{Job, LEASE, MAX_ATTEMPTS, Presence, Progress, Signal, Store};
 use super::{blocking, log};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::Engine;
-use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
 use crate::problem::Problem;
-use crate::report::{Event, Verdict};
+use crate::report::Verdict;
+use pauses::Pauses;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
@@ -23,39 +25,15 @@ use tokio::time::{sleep, timeout};
 const POLL: Duration = Duration::from_secs(1);
 const HEARTBEAT: Duration = Duration::from_secs(LEASE.as_secs() / 5);
 const PROGRESS_EVERY: Duration = Duration::from_millis(150);
-/// How long a verdict is kept for a database that does not answer.
-const RECORDING_PATIENCE: Duration = Duration::from_secs(120);
-/// A process that loses this much time was stopped, or its machine was.
-const PAUSE: Duration = Duration::from_millis(500);
-
-/// Where a worker gets its problems.
-pub enum Shelf {
-    Site(Arc<Site>),
-}
-
-impl Shelf {
-    async fn problem(&self, id: &str) -> Result<Arc<Problem>> {
-        let Self::Site(site) = self;
-        let found = site.catalogue().problems.iter().find(|offered| offered.id == id).cloned();
-        let gone = || {
-            Diagnostic::new(
-                format!("the problem `{id}` is no longer served"),
-                "put it back, and rejudge",
-            )
-        };
-        Ok(found.ok_or_else(gone)?.problem)
-    }
-}
+/// How long a job or its verdict is kept for a database that does not answer.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Worker {
     engine: Arc<Engine>,
     store: Store,
     shelf: Shelf,
-    name: String,
-    /// When the process was last seen to run, and when it last woke from a pause, since `born`.
-    born: Instant,
-    awake_ms: AtomicU64,
-    woken_ms: AtomicU64,
+    presence: Presence,
+    pauses: Arc<Pauses>,
 }
 
 impl Worker {
@@ -65,57 +43,40 @@ impl Worker {
         store: Store,
         shelf: Shelf,
         slots: usize,
-    ) -> Result<String> {
+    ) -> Result<Arc<Self>> {
         let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
         // Containers may share a name and a process id.
         let name = format!("{host}-{}-{}", std::process::id(), &super::auth::random_token()?[..4]);
-        store.announce(&name, slots, true).await?;
-        let (awake_ms, woken_ms) = Default::default();
-        let worker = Arc::new(Self {
-            engine,
-            store,
-            shelf,
-            name: name.clone(),
-            born: Instant::now(),
-            awake_ms,
-            woken_ms,
-        });
+        // Asking takes time, and only matters where workers can differ.
+        let (prober, is_shared) = (engine.clone(), store.is_shared());
+        let probe = move || if is_shared { installed_languages(&prober) } else { Vec::new() };
+        let presence = Presence { name, slots, languages: blocking(probe).await? };
+        store.announce(&presence, true).await?;
+        let worker = Arc::new(Self { engine, store, shelf, presence, pauses: Pauses::watch() });
         for _ in 0..slots {
             tokio::spawn(worker.clone().take_jobs());
         }
-        tokio::spawn(worker.clone().watch_for_pauses());
-        tokio::spawn(async move {
-            loop {
-                sleep(HEARTBEAT).await;
-                // Taking jobs meets the same failure, and reports it.
-                let _ = worker.store.announce(&worker.name, slots, false).await;
-            }
-        });
-        Ok(name)
+        tokio::spawn(worker.clone().beat());
+        Ok(worker)
     }
 
-    async fn watch_for_pauses(self: Arc<Self>) {
+    pub fn presence(&self) -> &Presence {
+        &self.presence
+    }
+
+    async fn beat(self: Arc<Self>) {
         loop {
-            sleep(PAUSE / 5).await;
-            self.note_time();
+            sleep(HEARTBEAT).await;
+            // Taking jobs meets the same failure, and reports it.
+            let _ = promptly(self.store.announce(&self.presence, false)).await;
         }
-    }
-
-    fn note_time(&self) -> u64 {
-        let now = self.born.elapsed().as_millis() as u64;
-        if now.saturating_sub(self.awake_ms.fetch_max(now, Ordering::SeqCst))
-            > PAUSE.as_millis() as u64
-        {
-            self.woken_ms.fetch_max(now, Ordering::SeqCst);
-        }
-        now
     }
 
     async fn take_jobs(self: Arc<Self>) {
         let (mut queued, mut was_down) = (self.store.subscribe(Signal::JobQueued), false);
         loop {
             queued.mark_unchanged();
-            let claim = self.store.claim(&self.name).await;
+            let claim = promptly(self.store.claim(&self.presence.name)).await;
             let was_down = std::mem::replace(&mut was_down, claim.is_err());
             match claim {
                 Ok(Some(job)) => self.work_on(job.into()).await,
@@ -130,20 +91,19 @@ impl Worker {
 
     async fn work_on(self: &Arc<Self>, job: Arc<Job>) {
         let failure = |error| Record::of_failure(&job.problem, self.engine.pool.isolation(), error);
+        let (progress, seen) = watch::channel(Progress::default());
+        // A task of its own, so that a slow database holds up no judging.
+        let (keeping, stopped) = watch::channel(());
+        tokio::spawn(self.clone().keep_lease(job.clone(), seen, stopped));
         let record = if job.attempt() > MAX_ATTEMPTS {
             failure(format!(
                 "{MAX_ATTEMPTS} attempts to judge it failed; the last one's worker went silent"
             ))
         } else {
-            let (progress, seen) = watch::channel(Progress::default());
-            let judging = self.judge_unpaused(&job, progress);
-            let (stop, stopped) = watch::channel(());
-            // A task of its own, so that a slow database holds up no verdict.
-            tokio::spawn(self.clone().keep_lease(job.clone(), seen, stopped));
-            let judged = judging.await;
-            drop(stop);
+            let judged = self.judge_unpaused(&job, progress).await;
             judged.unwrap_or_else(|error| failure(error.to_string()))
         };
+        drop(keeping);
         let has_failed = record.verdict() == Verdict::JudgeError;
         if has_failed {
             log(format_args!(
@@ -156,8 +116,8 @@ impl Worker {
         let since = Instant::now();
         loop {
             let outcome = match has_failed && job.attempt() < MAX_ATTEMPTS {
-                true => self.store.release(&job).await,
-                false => self.store.finish(&job, &record).await,
+                true => promptly(self.store.release(&job)).await,
+                false => promptly(self.store.finish(&job, &record)).await,
             };
             return match outcome {
                 Ok(true) => (),
@@ -165,7 +125,7 @@ impl Worker {
                     "submission {}: this attempt is stale, and is dropped",
                     job.submission
                 )),
-                Err(error) if since.elapsed() > RECORDING_PATIENCE => log(error),
+                Err(error) if since.elapsed() > PATIENCE => log(error),
                 Err(_) => {
                     sleep(POLL / 2).await;
                     continue;
@@ -184,7 +144,7 @@ impl Worker {
         while timeout(PROGRESS_EVERY, stopped.changed()).await.is_err() {
             if progress.has_changed().unwrap_or(false) || renewed.elapsed() > HEARTBEAT {
                 let latest = progress.borrow_and_update().clone();
-                match self.store.renew(&job, &latest).await {
+                match promptly(self.store.renew(&job, &latest)).await {
                     Ok(true) => renewed = Instant::now(),
                     Ok(false) => return,
                     Err(_) => {}
@@ -193,20 +153,35 @@ impl Worker {
         }
     }
 
+    /// A database that restarts, or a package that is replaced in mid-fetch, costs no attempt.
+    async fn problem(&self, id: &str) -> Result<Arc<Problem>> {
+        let fetch = || self.shelf.problem(&self.engine, &self.store, id);
+        if let Ok(problem) = fetch().await {
+            return Ok(problem);
+        }
+        let since = Instant::now();
+        while promptly(self.store.ping()).await.is_err() && since.elapsed() < PATIENCE {
+            sleep(POLL).await;
+        }
+        fetch().await
+    }
+
     /// While the judge is paused, a program can wait for it past its limit, and look too slow.
     async fn judge_unpaused(
         &self,
         job: &Arc<Job>,
         progress: watch::Sender<Progress>,
     ) -> Result<Record> {
-        let problem = self.shelf.problem(&job.problem).await?;
+        let problem = self.problem(&job.problem).await?;
         for _ in 0..MAX_ATTEMPTS {
             let (engine, problem, job, progress) =
                 (self.engine.clone(), problem.clone(), job.clone(), progress.clone());
-            let began = self.note_time();
-            let record = blocking(move || judge_job(&engine, &problem, &job, &progress)).await??;
-            self.note_time();
-            if !record.has_timed_out() || self.woken_ms.load(Ordering::SeqCst) <= began {
+            let pauses = self.pauses.count();
+            let judge = move || attempt::judge(&engine, &problem, &job, &progress);
+            let record = blocking(judge).await??;
+            // A compiler has a time limit too.
+            let is_timed = record.has_timed_out() || record.verdict() == Verdict::CompileError;
+            if !is_timed || self.pauses.count() == pauses {
                 return Ok(record);
             }
         }
@@ -215,49 +190,18 @@ impl Worker {
     }
 }
 
-fn judge_job(
-    engine: &Engine,
-    problem: &Problem,
-    job: &Job,
-    progress: &watch::Sender<Progress>,
-) -> Result<Record> {
-    let bench = Workbench::with(&engine.cache, &job.files)?;
-    let name = if let [(name, _)] = &job.files[..] {
-        name.clone()
-    } else {
-        format!("submission {}", job.submission)
-    };
-    // Students learn from every check, while a test that is secret only decides.
-    let has_checks =
-        (0..problem.tests.len()).any(|test| Secrecy::of(problem, test) == Secrecy::Check);
-    let options = Options {
-        runs: if has_checks { Runs::Unblocked } else { Runs::Deciding },
-        audience: Audience::Setter,
-        language: Some(job.language.clone()),
-        ..Options::default()
-    };
-    let mut finished = None;
-    let submissions = [Submission::new(name, bench.path.clone())];
-    judge::judge(
-        &Materials::new(engine, problem),
-        &submissions,
-        &options,
-        &mut |event| match event {
-            Event::Progress { outcomes, total, .. } => {
-                drop(progress.send_if_modified(|progress| {
-                    let known = progress.verdicts.len().min(outcomes.len());
-                    progress.verdicts.truncate(known);
-                    progress
-                        .verdicts
-                        .extend(outcomes[known..].iter().map(|outcome| outcome.verdict));
-                    std::mem::replace(&mut progress.total, total) != total || known < outcomes.len()
-                }))
-            }
-            Event::Finished(_, report) => finished = Some(*report),
-            Event::Building { .. } => {}
-        },
-    )?;
-    let mut report = finished.ok_or_else(|| std::io::Error::other("judging gave no report"))?;
-    report.problem = job.problem.clone();
-    Ok(Record::new(report, problem))
+fn installed_languages(engine: &Engine) -> Vec<String> {
+    let all: Vec<_> = engine.languages.all().filter(|language| !language.sanitizer).collect();
+    let found = engine.map(all.len(), |index| {
+        engine.languages.toolchain(all[index], &engine.cache).ok().map(|_| all[index].id.clone())
+    });
+    found.into_iter().flatten().collect()
+}
+
+/// A connection to a machine that has vanished would wait for its answer for ever.
+async fn promptly<T>(call: impl Future<Output = Result<T>>) -> Result<T> {
+    timeout(2 * LEASE, call).await.unwrap_or_else(|_| {
+        let fault = Diagnostic::new("the database does not answer", "check the network to it");
+        Err(Error::Judge(fault.into()))
+    })
 }

@@ -91,7 +91,13 @@ CREATE TABLE clarifications (
     seq BIGINT NOT NULL
 );
 
-CREATE TABLE workers (name TEXT PRIMARY KEY, slots BIGINT NOT NULL, seen BIGINT NOT NULL);
+CREATE TABLE workers (
+    name TEXT PRIMARY KEY,
+    slots BIGINT NOT NULL,
+    -- The ids of those that it has, each between spaces.
+    languages TEXT NOT NULL,
+    seen BIGINT NOT NULL
+);
 
 -- The queue on SQLite. On PostgreSQL it stays empty, and pgmq holds the queue.
 CREATE TABLE jobs (

@@ -1,0 +1,98 @@
+//! `juiz worker`.
+
+use super::args::EngineOptions;
+use super::serve::insist_on_isolation;
+use super::{Status, start_engine};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::render;
+use crate::server::store::{Location, Store};
+use crate::server::worker::{Shelf, Worker};
+use crate::server::{self, log};
+use crate::text::{count, one_line};
+use sqlx::postgres::PgConnectOptions;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::sleep;
+
+const BETWEEN_TRIES: Duration = Duration::from_millis(500);
+const BETWEEN_SCHEMA_CHECKS: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+pub struct WorkerOptions {
+    /// The server's database: postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, value_name = "URL")]
+    database: String,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+pub fn worker(options: &WorkerOptions) -> Result<Status> {
+    insist_on_isolation(&options.engine)?;
+    let needs_postgres = "workers join only through PostgreSQL: give the server and each worker \
+        --database postgres://USER:PASSWORD@HOST/DATABASE";
+    let database = Location::postgres(&options.database, needs_postgres)?;
+    let (engine, ()) = start_engine(&options.engine, |_, _| Ok(()))?;
+    let (slots, engine) = (engine.jobs(), Arc::new(engine));
+    server::block_on(async {
+        let mut waiting = Waiting::default();
+        let store = join(&database, slots, &mut waiting).await?;
+        let worker = loop {
+            let shelf = Shelf::Database(Default::default());
+            let started = match store.is_ready().await {
+                Ok(true) => Worker::start(engine.clone(), store.clone(), shelf, slots).await,
+                Ok(false) => Err(not_set_up()),
+                Err(error) => Err(error),
+            };
+            match started {
+                Ok(worker) => break worker,
+                Err(error @ Error::Input(_)) => return Err(error),
+                Err(error) => waiting.because(error).await,
+            }
+        };
+        let presence = worker.presence();
+        render::print(&format!(
+            "Worker {} is ready for {} at once, in: {}\n",
+            one_line(&presence.name),
+            count(slots, "job"),
+            one_line(presence.languages.join(", "))
+        ))?;
+        // A server that is upgraded leaves its old workers nothing that they could do right.
+        loop {
+            sleep(BETWEEN_SCHEMA_CHECKS).await;
+            if let Err(error @ Error::Input(_)) = store.is_ready().await {
+                return Err(error);
+            }
+        }
+    })
+}
+
+async fn join(database: &PgConnectOptions, slots: usize, waiting: &mut Waiting) -> Result<Store> {
+    loop {
+        match Store::join(database, slots).await {
+            Ok(store) => return Ok(store),
+            Err(unreached) if unreached.may_pass => waiting.because(unreached.fault.into()).await,
+            Err(unreached) => return Err(unreached.fault.into()),
+        }
+    }
+}
+
+fn not_set_up() -> Error {
+    let message = "no server has set this database up for this user";
+    let remedy = "start `juiz serve --database` on it, after making the role juiz_worker";
+    Error::Judge(Diagnostic::new(message, remedy).into())
+}
+
+/// The reason that was last given.
+#[derive(Default)]
+struct Waiting(String);
+
+impl Waiting {
+    async fn because(&mut self, error: Error) {
+        let reason = error.to_string();
+        if reason != self.0 {
+            log(format_args!("waiting: {reason}"));
+        }
+        self.0 = reason;
+        sleep(BETWEEN_TRIES).await;
+    }
+}

@@ -1,0 +1,58 @@
+//! Judges one job.
+
+use super::Workbench;
+use crate::diagnostic::Result;
+use crate::engine::Engine;
+use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
+use crate::problem::Problem;
+use crate::report::Event;
+use crate::server::record::{Record, Secrecy};
+use crate::server::store::{Job, Progress};
+use tokio::sync::watch;
+
+pub fn judge(
+    engine: &Engine,
+    problem: &Problem,
+    job: &Job,
+    progress: &watch::Sender<Progress>,
+) -> Result<Record> {
+    let bench = Workbench::with(&engine.cache, &job.files)?;
+    let name = if let [(name, _)] = &job.files[..] {
+        name.clone()
+    } else {
+        format!("submission {}", job.submission)
+    };
+    // Students learn from every check, while a test that is secret only decides.
+    let has_checks =
+        (0..problem.tests.len()).any(|test| Secrecy::of(problem, test) == Secrecy::Check);
+    let options = Options {
+        runs: if has_checks { Runs::Unblocked } else { Runs::Deciding },
+        audience: Audience::Setter,
+        language: Some(job.language.clone()),
+        ..Options::default()
+    };
+    let mut finished = None;
+    let submissions = [Submission::new(name, bench.path.clone())];
+    judge::judge(
+        &Materials::new(engine, problem),
+        &submissions,
+        &options,
+        &mut |event| match event {
+            Event::Progress { outcomes, total, .. } => {
+                drop(progress.send_if_modified(|progress| {
+                    let known = progress.verdicts.len().min(outcomes.len());
+                    progress.verdicts.truncate(known);
+                    progress
+                        .verdicts
+                        .extend(outcomes[known..].iter().map(|outcome| outcome.verdict));
+                    std::mem::replace(&mut progress.total, total) != total || known < outcomes.len()
+                }))
+            }
+            Event::Finished(_, report) => finished = Some(*report),
+            Event::Building { .. } => {}
+        },
+    )?;
+    let mut report = finished.ok_or_else(|| std::io::Error::other("judging gave no report"))?;
+    report.problem = job.problem.clone();
+    Ok(Record::new(report, problem))
+}

@@ -1,0 +1,32 @@
+//! Notices when this process, or its machine, has been stopped.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Losing this much time counts.
+const PAUSE: Duration = Duration::from_millis(500);
+
+/// When the process was last seen to run, and how often it has been paused.
+pub struct Pauses(Mutex<(Instant, u64)>);
+
+impl Pauses {
+    pub fn watch() -> Arc<Self> {
+        let pauses = Arc::new(Self(Mutex::new((Instant::now(), 0))));
+        let watched = pauses.clone();
+        tokio::spawn(async move {
+            loop {
+                tokio::time::sleep(PAUSE / 5).await;
+                watched.count();
+            }
+        });
+        pauses
+    }
+
+    /// With one that has only just ended.
+    pub fn count(&self) -> u64 {
+        let (awake, count) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = Instant::now();
+        *count += u64::from(now - std::mem::replace(awake, now) > PAUSE);
+        *count
+    }
+}
