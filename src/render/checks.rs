@@ -84,7 +84,11 @@ fn preliminaries(report: &Report) -> String {
 }
 
 fn check(report: &Report, test: &TestReport) -> String {
-    let outcome = &test.outcome;
+    face(test.outcome.verdict, &test.name) + &indent(&explanation(report, &test.outcome), 4)
+}
+
+/// What stands under a check's name.
+pub fn explanation(report: &Report, outcome: &Outcome) -> String {
     let mut details = match outcome.verdict {
         Verdict::Accepted => part_credit(report, outcome) + &warnings_of(outcome, ""),
         Verdict::Skipped if outcome.message.is_empty() => String::new(),
@@ -99,7 +103,7 @@ fn check(report: &Report, test: &TestReport) -> String {
     if let Some(evidence) = &outcome.evidence {
         details += &failure::sections(evidence, failure::side_by_side);
     }
-    face(outcome.verdict, &test.name) + &indent(&details, 4)
+    details
 }
 
 fn part_credit(report: &Report, outcome: &Outcome) -> String {

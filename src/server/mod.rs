@@ -7,6 +7,7 @@ pub mod contest;
 pub mod http;
 pub mod intake;
 mod ledger;
+mod pages;
 mod parcel;
 pub mod record;
 pub mod refusal;

@@ -1,6 +1,8 @@
 //! Turns a problem's statement into HTML that runs nothing, fetches nothing, and has no inline style.
 
 mod facts;
+#[cfg(feature = "server")]
+pub mod handout;
 mod images;
 mod interaction;
 mod markdown;

@@ -65,7 +65,7 @@ impl Samples {
     }
 }
 
-fn is_shown(problem: &Problem, sample: &Sample) -> bool {
+pub fn is_shown(problem: &Problem, sample: &Sample) -> bool {
     let Sample::Test(index) = sample else { return true };
     let test = &problem.tests[*index];
     // There the files are the jury's: the program neither reads the one nor prints the other.

@@ -92,7 +92,7 @@ impl Document for Csv {
 }
 
 /// A cell with an apostrophe before whatever a spreadsheet would run or change.
-fn text(value: &str) -> String {
+pub fn text(value: &str) -> String {
     let value = one_line(value);
     // Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon.
     let parts = value.split(';').enumerate().map(|(place, part)| {

@@ -1,6 +1,6 @@
 //! Shows a class, one report at a time: none is kept, so memory does not grow with the class.
 
-mod csv;
+pub mod csv;
 pub mod junit;
 mod roll;
 mod spool;

@@ -2,7 +2,7 @@
 
 mod overview;
 mod plot;
-mod student;
+pub mod student;
 
 use super::class::{Document, Roll, Spool};
 use super::markup::escaped;

@@ -127,7 +127,7 @@ fn check(id: &str, number: usize, test: &TestReport, is_open: bool) -> String {
 }
 
 /// Turns the terminal's colours into classes. A user's own codes have been spelled out by now.
-fn coloured(text: &str) -> String {
+pub fn coloured(text: &str) -> String {
     let classes = [
         (GOOD, "good"),
         (BAD, "bad"),

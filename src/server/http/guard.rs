@@ -68,6 +68,8 @@ impl IntoResponse for Refusal {
         }
         headers
             .extend(self.retry_after_seconds.map(|seconds| (header::RETRY_AFTER, seconds.into())));
+        // The pages tell it in their own way.
+        response.extensions_mut().insert(self);
         response
     }
 }

@@ -1,7 +1,7 @@
 //! Listens, and hands each request to the pages or the API.
 
 mod guard;
-mod identity;
+pub mod identity;
 
 use super::log;
 use super::site::Site;
@@ -19,6 +19,7 @@ const HEADER_PATIENCE: Duration = Duration::from_secs(30);
 pub async fn serve(site: Arc<Site>, listener: TcpListener) -> ! {
     let router = Router::new()
         .merge(super::api::router())
+        .merge(super::pages::router(&site))
         .layer(middleware::from_fn(guard::guard))
         .with_state(site);
     loop {

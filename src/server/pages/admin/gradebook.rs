@@ -1,0 +1,45 @@
+//! Each team's score on each problem, for a spreadsheet.
+
+use crate::render::class::csv::text;
+use crate::report::Verdict;
+use crate::server::contest::Ranking;
+use crate::server::pages::download::download;
+use crate::server::pages::visit::Visit;
+use crate::server::scoreboard;
+use crate::server::view::View;
+use crate::text::{BYTE_ORDER_MARK, decimal, natural_order};
+use axum::response::Response;
+use std::collections::HashMap;
+
+pub async fn csv(visit: Visit) -> Response {
+    let (id, table) = visit.view(|view| (view.contest().id.clone(), table(view)));
+    // Without the mark, Excel reads accents in the machine's own code page.
+    let bytes = [BYTE_ORDER_MARK, table.as_bytes()].concat();
+    download(&format!("{id}-gradebook.csv"), "text/csv; charset=utf-8", bytes)
+}
+
+/// Its last column counts the submissions that may yet raise a grade: unjudged, or judge errors.
+fn table(view: &View) -> String {
+    let is_ioi = view.contest().ranking == Ranking::Ioi;
+    let mut rows = scoreboard::rows(view, if is_ioi { Ranking::Ioi } else { Ranking::Best });
+    rows.sort_by(|a, b| natural_order(&a.team.username, &b.team.username));
+    let mut unjudged = HashMap::<i64, usize>::new();
+    for seen in view.submissions() {
+        let is_open =
+            seen.result.is_none_or(|result| result.summary.verdict == Verdict::JudgeError);
+        *unjudged.entry(seen.team.id).or_default() += usize::from(is_open);
+    }
+    let problems: String = view.problems().iter().map(|offered| text(&offered.id) + ",").collect();
+    let mut table = format!("username,name,total,{problems}unjudged\r\n");
+    for row in rows {
+        let scores: String = row.cells.iter().map(|cell| decimal(cell.score, 6) + ",").collect();
+        table += &format!(
+            "{},{},{},{scores}{}\r\n",
+            text(&row.team.username),
+            text(&row.team.name),
+            decimal(row.score, 6),
+            unjudged.get(&row.team.id).unwrap_or(&0)
+        );
+    }
+    table
+}

@@ -1,0 +1,138 @@
+//! The admins' pages. This one has the queue, the workers, and what an admin can do.
+
+mod gradebook;
+mod rejudging;
+mod submissions;
+
+use super::frame::Page;
+use super::parts::Moment;
+use super::submissions::Line;
+use super::visit::{Fields, Posted, Visit};
+use crate::server::refusal::Answer;
+use crate::server::site::Site;
+use crate::server::store::{Judgement, LEASE, Rejudging, State, WorkerStatus};
+use crate::server::view::View;
+use askama::Template;
+use axum::Router;
+use axum::extract::{Query, Request};
+use axum::middleware::{self, Next};
+use axum::response::{Redirect, Response};
+use axum::routing::{get, post};
+use std::sync::Arc;
+
+const MOST_JOBS: usize = 50;
+
+pub fn router() -> Router<Arc<Site>> {
+    Router::new()
+        .route("/admin", get(page))
+        .route("/admin/reload", post(reload))
+        .route("/admin/thaw", post(thaw))
+        .route("/admin/gradebook.csv", get(gradebook::csv))
+        .route("/admin/submissions", get(submissions::page))
+        .route("/admin/rejudgings", post(rejudging::start))
+        .route("/admin/rejudgings/{id}", get(rejudging::page).post(rejudging::decide))
+        .route_layer(middleware::from_fn(admit))
+}
+
+async fn admit(visit: Visit, request: Request, next: Next) -> Answer<Response> {
+    visit.viewer.must_be_admin()?;
+    Ok(next.run(request).await)
+}
+
+#[derive(Template)]
+#[template(path = "admin.html")]
+struct Overview {
+    token: String,
+    done: Option<&'static str>,
+    waiting: usize,
+    running: usize,
+    is_stalled: bool,
+    jobs: Vec<Job>,
+    workers: Vec<Worker>,
+    rejudgings: Vec<(i64, String, Moment, super::parts::Badge)>,
+    is_frozen: bool,
+    has_ended: bool,
+}
+
+struct Job {
+    line: Line,
+    stage: String,
+}
+
+struct Worker {
+    name: String,
+    slots: i64,
+    busy: usize,
+    is_alive: bool,
+    silent_seconds: i64,
+}
+
+async fn page(visit: Visit, Query(query): Query<Fields>) -> Answer<Response> {
+    let statuses = visit.site.store.workers().await?;
+    let body = visit.view(|view| {
+        let running: Vec<_> = in_state(view, &[State::Running]).collect();
+        let waiting: Vec<_> = in_state(view, &[State::Queued, State::Waiting]).collect();
+        let worker = |status: WorkerStatus| Worker {
+            busy: running.iter().filter(|job| job.worker.as_ref() == Some(&status.name)).count(),
+            is_alive: status.silent_ms < LEASE.as_millis() as i64,
+            silent_seconds: status.silent_ms / 1000,
+            slots: status.slots,
+            name: status.name,
+        };
+        let workers: Vec<_> = statuses.into_iter().map(worker).collect();
+        let job = |it: &&Judgement| {
+            Some(Job {
+                line: Line::of(&view.submission(it.submission).ok()?, &visit),
+                stage: stage(it),
+            })
+        };
+        let rejudging = |it: &Rejudging| {
+            (it.id, it.description.clone(), Moment(it.time), rejudging::badge(it.state))
+        };
+        Overview {
+            token: visit.token(),
+            done: match query.text("done") {
+                "reload" => Some("The folder was read again."),
+                "thaw" => Some("The scoreboard is thawed."),
+                _ => None,
+            },
+            waiting: waiting.len(),
+            running: running.len(),
+            is_stalled: waiting.len() + running.len() > 0 && !workers.iter().any(|it| it.is_alive),
+            jobs: running.iter().chain(&waiting).filter_map(job).take(MOST_JOBS).collect(),
+            workers,
+            rejudgings: view.rejudgings().rev().map(rejudging).collect(),
+            is_frozen: view.phase().is_frozen(),
+            has_ended: view.phase().ended.is_some(),
+        }
+    });
+    Ok(visit.show(Page::new("Admin", body)))
+}
+
+fn in_state<'a>(
+    view: &View<'a>,
+    states: &'static [State],
+) -> impl Iterator<Item = &'a Judgement> + use<'a> {
+    view.all_judgements().map(|(judgement, _)| judgement).filter(|it| states.contains(&it.state))
+}
+
+fn stage(job: &Judgement) -> String {
+    let mut stage = match (job.state, &job.worker) {
+        (State::Running, Some(worker)) => format!("On {worker}"),
+        (State::Waiting, _) => "Waiting for its turn".into(),
+        _ => "Queued".into(),
+    };
+    stage.extend((job.attempts > 1).then(|| format!(", attempt {}", job.attempts)));
+    stage.extend(job.rejudging.map(|id| format!(", for rejudging {id}")));
+    stage
+}
+
+async fn reload(visit: Visit, _: Posted) -> Answer<Redirect> {
+    visit.site.reload(&visit.viewer).await?;
+    Ok(Redirect::to("/admin?done=reload"))
+}
+
+async fn thaw(visit: Visit, _: Posted) -> Answer<Redirect> {
+    visit.site.thaw(&visit.viewer).await?;
+    Ok(Redirect::to("/admin?done=thaw"))
+}

@@ -1,0 +1,126 @@
+//! Rejudging, with a preview of what it would change.
+
+use super::submissions::{filter, matching};
+use crate::report::Verdict;
+use crate::server::pages::frame::Page;
+use crate::server::pages::parts::{Badge, capitalised, score_of};
+use crate::server::pages::submissions::Line;
+use crate::server::pages::visit::{Posted, Visit};
+use crate::server::refusal::{Answer, Refusal};
+use crate::server::store::{Decision, Summary};
+use crate::server::view::View;
+use crate::text::one_line;
+use askama::Template;
+use axum::extract::Path;
+use axum::response::{Redirect, Response};
+use std::collections::HashMap;
+
+#[derive(Template)]
+#[template(path = "rejudging.html")]
+struct Preview {
+    id: i64,
+    description: String,
+    badge: Badge,
+    is_open: bool,
+    is_judging: bool,
+    judged: usize,
+    total: usize,
+    changes: Vec<Change>,
+    token: String,
+}
+
+struct Change {
+    line: Line,
+    judgement: i64,
+    before: (Badge, String),
+    after: (Badge, String),
+    /// Why it is not applied with the rest.
+    exception: Option<&'static str>,
+}
+
+pub fn badge(state: Decision) -> Badge {
+    match state {
+        Decision::Open => Badge::new("pending", "Open"),
+        Decision::Applied => Badge::new("good", "Applied"),
+        Decision::Cancelled => Badge::new("faint", "Cancelled"),
+    }
+}
+
+pub async fn start(visit: Visit, Posted(fields): Posted) -> Answer<Redirect> {
+    let (chosen, terms) = visit.view(|view| {
+        let chosen = matching(view, &fields);
+        let term = |(name, value): (&str, &str)| match chosen.first() {
+            Some(seen) if name == "team" => format!("team {}", seen.team.name),
+            _ => format!("{name} {}", one_line(value)),
+        };
+        let terms: Vec<_> = filter(&fields).into_iter().map(term).collect();
+        (chosen.iter().map(|seen| seen.submission.id).collect::<Vec<_>>(), terms.join(", "))
+    });
+    let description = capitalised(if terms.is_empty() { "all submissions" } else { &terms });
+    let id = visit.site.rejudge(&visit.viewer, &description, &chosen).await?;
+    Ok(Redirect::to(&format!("/admin/rejudgings/{id}")))
+}
+
+pub async fn page(visit: Visit, Path(id): Path<i64>) -> Answer<Response> {
+    let body = visit.view(|view| preview(view, &visit, id))?;
+    let reload_seconds = body.is_judging.then_some(3);
+    Ok(visit.show(Page { reload_seconds, ..Page::new(format!("Rejudging {id}"), body) }))
+}
+
+fn preview(view: &View, visit: &Visit, id: i64) -> Answer<Preview> {
+    let rejudging =
+        view.rejudgings().find(|it| it.id == id).ok_or_else(|| Refusal::not_found("rejudging"))?;
+    let is_open = rejudging.state == Decision::Open;
+    let all: Vec<_> =
+        view.all_judgements().map(|(it, _)| it).filter(|it| it.rejudging == Some(id)).collect();
+    let first = all.first().map_or(0, |it| it.id);
+    // An open one is set against what counts now, and a closed one against what counted before it.
+    let old = view.judgements().filter(|it| if is_open { it.is_current } else { it.id < first });
+    let old: HashMap<_, _> = old.map(|it| (it.submission.id, it)).collect();
+    let shown = |summary: &Summary| (Badge::of(Some(summary), None), score_of(summary));
+    let changes = all.iter().filter_map(|new| {
+        let (old, after) = (old.get(&new.submission)?, new.summary.as_ref()?);
+        let before = old.summary;
+        // Under IOI ranking, the same score from other groups changes the board.
+        if (before.verdict, before.score, &before.groups)
+            == (after.verdict, after.score, &after.groups)
+        {
+            return None;
+        }
+        Some(Change {
+            line: Line::of(&view.submission(new.submission).ok()?, visit),
+            judgement: new.id,
+            before: shown(before),
+            after: shown(after),
+            exception: match () {
+                () if after.verdict == Verdict::JudgeError => {
+                    Some("a judge error is never applied")
+                }
+                () if old.id > new.id => Some("a later rejudging stands"),
+                () => None,
+            },
+        })
+    });
+    let judged = all.iter().filter(|it| it.summary.is_some()).count();
+    Ok(Preview {
+        id,
+        description: rejudging.description.clone(),
+        badge: badge(rejudging.state),
+        is_open,
+        is_judging: is_open && judged < all.len(),
+        judged,
+        total: all.len(),
+        changes: changes.collect(),
+        token: visit.token(),
+    })
+}
+
+pub async fn decide(visit: Visit, Path(id): Path<i64>, Posted(fields): Posted) -> Answer<Redirect> {
+    let applies = match fields.text("decision") {
+        "apply" => true,
+        "cancel" => false,
+        _ => return Err(Refusal::bad("no decision was sent; choose to apply or to cancel")),
+    };
+    visit.site.decide_rejudging(&visit.viewer, id, applies).await?;
+    Ok(Redirect::to(&format!("/admin/rejudgings/{id}")))
+}

@@ -1,0 +1,84 @@
+//! All submissions, and the filter that also chooses what is rejudged.
+
+use crate::report::Verdict;
+use crate::server::pages::frame::Page;
+use crate::server::pages::parts::{Choices, capitalised, encoded};
+use crate::server::pages::submissions::Table;
+use crate::server::pages::visit::{Fields, Visit};
+use crate::server::refusal::Answer;
+use crate::server::view::{Seen, View};
+use askama::Template;
+use axum::extract::Query;
+use axum::response::Response;
+
+const UNJUDGED: &str = "unjudged";
+const VERDICTS: [Verdict; 8] = [
+    Verdict::Accepted,
+    Verdict::WrongAnswer,
+    Verdict::TimeLimit,
+    Verdict::MemoryLimit,
+    Verdict::OutputLimit,
+    Verdict::RunTimeError,
+    Verdict::CompileError,
+    Verdict::JudgeError,
+];
+
+type Trait = fn(&Seen) -> String;
+
+/// What a filter can ask of a submission, by the field's name.
+const TRAITS: [(&str, Trait); 5] = [
+    ("submission", |seen| seen.submission.id.to_string()),
+    ("problem", |seen| seen.offered.id.clone()),
+    ("team", |seen| seen.team.id.to_string()),
+    ("language", |seen| seen.submission.language.clone()),
+    ("verdict", |seen| seen.result.map_or(UNJUDGED.into(), |it| it.summary.verdict.to_string())),
+];
+
+/// The fields that are filled in.
+pub fn filter(fields: &Fields) -> Vec<(&'static str, &str)> {
+    TRAITS.iter().filter_map(|(name, _)| Some((*name, fields.filled(name)?))).collect()
+}
+
+pub fn matching<'a>(view: &View<'a>, fields: &Fields) -> Vec<Seen<'a>> {
+    let fits = |seen: &Seen| {
+        TRAITS.iter().all(|(name, of)| fields.filled(name).is_none_or(|wanted| of(seen) == wanted))
+    };
+    view.submissions().filter(fits).collect()
+}
+
+#[derive(Template)]
+#[template(path = "all.html")]
+struct All<'a> {
+    /// Each one's field, label and options.
+    menus: [(&'static str, &'static str, Choices); 4],
+    filter: Vec<(&'static str, &'a str)>,
+    judged: usize,
+    table: Table,
+    token: String,
+}
+
+pub async fn page(visit: Visit, Query(query): Query<Fields>) -> Answer<Response> {
+    let filter = filter(&query);
+    let pairs: String =
+        filter.iter().map(|(name, value)| format!("{name}={}&", encoded(value))).collect();
+    let languages = visit.site.engine.languages.all().filter(|language| !language.sanitizer);
+    let languages = languages.map(|language| (language.id.clone(), language.name.clone()));
+    let verdicts = VERDICTS.map(|verdict| (verdict.to_string(), capitalised(verdict.in_words())));
+    let verdicts = verdicts.into_iter().chain([(UNJUDGED.into(), "Not judged yet".into())]);
+    let body = visit.view(|view| {
+        let all = matching(view, &query);
+        Answer::Ok(All {
+            menus: [
+                ("problem", "Problem", Choices::of_problems(view, query.text("problem"))),
+                ("team", "Team", Choices::of_teams(view, query.text("team"))),
+                ("language", "Language", Choices::new(languages, query.text("language"))),
+                ("verdict", "Verdict", Choices::new(verdicts, query.text("verdict"))),
+            ],
+            filter,
+            judged: all.iter().filter(|seen| seen.result.is_some()).count(),
+            table: Table::new(&visit, &all, &query, format!("/admin/submissions?{pairs}page="))?,
+            token: visit.token(),
+        })
+    })?;
+    Ok(visit.show(Page::new("All submissions", body)))
+}

@@ -1,0 +1,130 @@
+//! Teams' questions, and the jury's answers and announcements.
+
+use super::frame::Page;
+use super::parts::{Choices, Link, Moment};
+use super::visit::{Fields, Posted, Visit};
+use crate::server::refusal::{Answer, Refusal};
+use crate::server::store::{Clarification, NewClarification};
+use crate::server::view::View;
+use crate::text::printable;
+use askama::Template;
+use axum::response::{IntoResponse, Redirect, Response};
+use std::collections::{BTreeMap, HashSet};
+
+#[derive(Template)]
+#[template(path = "clarifications.html")]
+struct Clarifications {
+    token: String,
+    login_link: String,
+    is_admin: bool,
+    problems: Choices,
+    teams: Choices,
+    draft: String,
+    threads: Vec<Thread>,
+}
+
+/// A message, and the replies to it.
+struct Thread {
+    id: i64,
+    problem: Option<Link>,
+    is_question: bool,
+    is_open: bool,
+    draft: String,
+    messages: Vec<Message>,
+}
+
+struct Message {
+    parties: String,
+    is_from_jury: bool,
+    time: Moment,
+    text: String,
+}
+
+fn answered(view: &View) -> HashSet<i64> {
+    view.clarifications().filter(|it| it.sender.is_none()).filter_map(|it| it.reply_to).collect()
+}
+
+/// For an admin the open questions, and for anyone else the jury's messages.
+pub fn count(view: &View) -> usize {
+    if !view.is_admin() {
+        return view.clarifications().filter(|it| it.sender.is_none()).count();
+    }
+    let answered = answered(view);
+    view.clarifications().filter(|it| it.sender.is_some() && !answered.contains(&it.id)).count()
+}
+
+/// Open questions first for an admin, and then the latest news.
+fn threads(view: &View, draft: &Fields) -> Vec<Thread> {
+    let name = |id: i64| view.team(id).map_or("a team", |team| &team.name);
+    let message = |it: &Clarification| Message {
+        parties: match (it.sender, it.recipient) {
+            (Some(team), _) => format!("{} to the jury", name(team)),
+            (None, Some(team)) => format!("The jury to {}", name(team)),
+            (None, None) => "The jury to everyone".into(),
+        },
+        is_from_jury: it.sender.is_none(),
+        time: Moment(it.time),
+        text: printable(&it.text),
+    };
+    let (answered, mut threads) = (answered(view), BTreeMap::<i64, Thread>::new());
+    for it in view.clarifications() {
+        let asked = it.reply_to.filter(|_| it.sender.is_none());
+        if let Some(thread) = asked.and_then(|id| threads.get_mut(&id)) {
+            thread.messages.push(message(it));
+            continue;
+        }
+        let is_drafted = draft.text("reply_to") == it.id.to_string();
+        let thread = Thread {
+            id: it.id,
+            problem: it.problem.as_ref().and_then(|id| view.problem(id).ok()).map(Link::to_problem),
+            is_question: it.sender.is_some(),
+            is_open: it.sender.is_some() && !answered.contains(&it.id),
+            draft: if is_drafted { draft.text("text").into() } else { String::new() },
+            messages: vec![message(it)],
+        };
+        threads.insert(it.id, thread);
+    }
+    let mut threads: Vec<_> = threads.into_values().collect();
+    threads.sort_by_key(|it| {
+        (it.is_open && view.is_admin(), it.messages.last().map(|last| last.time.0))
+    });
+    threads.reverse();
+    threads
+}
+
+fn page_with(visit: &Visit, draft: &Fields) -> Page {
+    let body = visit.view(|view| Clarifications {
+        token: visit.token(),
+        login_link: visit.login_link(),
+        is_admin: view.is_admin(),
+        problems: Choices::of_problems(view, draft.text("problem")),
+        teams: Choices::of_teams(view, draft.text("recipient")),
+        draft: draft.filled("reply_to").map_or(draft.text("text"), |_| "").into(),
+        threads: threads(view, draft),
+    });
+    Page::new("Clarifications", body)
+}
+
+pub async fn page(visit: Visit) -> Response {
+    visit.show(page_with(&visit, &Fields::default()))
+}
+
+pub async fn send(visit: Visit, Posted(fields): Posted) -> Answer<Response> {
+    let mut new = NewClarification {
+        sender: None,
+        recipient: fields.number("recipient")?,
+        reply_to: fields.number("reply_to")?,
+        problem: fields.filled("problem").map(Into::into),
+        text: fields.text("text").into(),
+    };
+    if let Some(id) = new.reply_to {
+        let asked = visit.view(|view| view.clarification(id).cloned());
+        let asked = asked.ok_or_else(|| Refusal::not_found("clarification"))?;
+        new.problem = asked.problem;
+        new.recipient = asked.sender.filter(|_| fields.filled("to_all").is_none());
+    }
+    Ok(match visit.site.clarify(&visit.viewer, new).await {
+        Ok(_) => Redirect::to("/clarifications").into_response(),
+        Err(refusal) => visit.show(Page { refusal: Some(refusal), ..page_with(&visit, &fields) }),
+    })
+}

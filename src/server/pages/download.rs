@@ -1,0 +1,40 @@
+//! Files that a browser saves, and never shows: one could hold a page of its own.
+
+use super::parts::encoded;
+use crate::server::blocking;
+use crate::server::refusal::Answer;
+use axum::body::Body;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+pub const BYTES: &str = "application/octet-stream";
+const CHUNK_BYTES: u64 = 256 << 10;
+
+pub fn download(name: &str, kind: &str, body: impl Into<Body>) -> Response {
+    let name = name.rsplit('/').next().unwrap_or(name);
+    let plain = name.replace(|it: char| !it.is_ascii_alphanumeric() && !".-+".contains(it), "_");
+    let disposition =
+        format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{}", encoded(name));
+    ([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &disposition)], body.into())
+        .into_response()
+}
+
+/// It is read piece by piece, as it may be large.
+pub async fn of_file(name: &str, kind: &str, path: PathBuf) -> Answer<Response> {
+    let open = move || {
+        let named = |error| io::Error::other(format!("cannot read {}: {error}", path.display()));
+        File::open(&path).map_err(named).map_err(crate::diagnostic::Error::from)
+    };
+    let next = |file: File| {
+        let mut chunk = Vec::new();
+        (&file).take(CHUNK_BYTES).read_to_end(&mut chunk)?;
+        io::Result::Ok((!chunk.is_empty()).then_some((chunk, file)))
+    };
+    let chunks = futures_util::stream::try_unfold(blocking(open).await??, move |file| async move {
+        tokio::task::spawn_blocking(move || next(file)).await?
+    });
+    Ok(download(name, kind, Body::from_stream(chunks)))
+}

@@ -1,0 +1,115 @@
+//! What surrounds every page: its head, the navigation and the clock.
+
+use super::parts::{Countdown, sentence};
+use super::visit::Visit;
+use super::{assets, clarifications};
+use crate::server::refusal::Refusal;
+use crate::server::view::View;
+use askama::Template;
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+
+#[derive(Default)]
+pub struct Page {
+    pub title: String,
+    /// HTML.
+    pub body: String,
+    /// It is told above the body, and gives the status.
+    pub refusal: Option<Refusal>,
+    /// How soon a browser that runs no script loads it again.
+    pub reload_seconds: Option<i64>,
+}
+
+#[derive(Template)]
+#[template(path = "refusal.html")]
+struct Refused {
+    title: &'static str,
+    needs_login: bool,
+}
+
+impl Page {
+    pub fn new(title: impl Into<String>, body: impl Template) -> Self {
+        Self { title: title.into(), body: body.to_string(), ..Self::default() }
+    }
+
+    pub fn of_refusal(refusal: Refusal) -> Self {
+        let title = match refusal.status {
+            StatusCode::NOT_FOUND => "Not found",
+            StatusCode::UNAUTHORIZED => "Not logged in",
+            status if status.is_server_error() => "The server failed",
+            _ => "Refused",
+        };
+        let body = Refused { title, needs_login: refusal.status == StatusCode::UNAUTHORIZED };
+        Self { refusal: Some(refusal), ..Self::new(title, body) }
+    }
+}
+
+struct Tab {
+    name: &'static str,
+    path: &'static str,
+    is_current: bool,
+    /// What waits there, if anything does.
+    count: usize,
+}
+
+#[derive(Template)]
+#[template(path = "frame.html")]
+struct Frame<'a> {
+    page: &'a Page,
+    alert: Option<String>,
+    site_name: String,
+    account_name: Option<String>,
+    tabs: Vec<Tab>,
+    time_left: Option<Countdown>,
+    has_ended: bool,
+    token: String,
+    login_link: String,
+    version: &'static str,
+}
+
+impl Visit {
+    pub fn show(&self, page: Page) -> Response {
+        let frame = self.view(|view| {
+            let phase = view.phase();
+            let is_running = phase.started.is_some() && phase.ended.is_none();
+            let end = view.contest().end.filter(|_| is_running);
+            Frame {
+                page: &page,
+                alert: page.refusal.as_ref().map(|refusal| sentence(&refusal.message)),
+                site_name: view.contest().name.clone(),
+                account_name: view.account().map(|account| account.name.clone()),
+                tabs: tabs(view, &self.target),
+                time_left: end.map(|end| Countdown(end - view.now)),
+                has_ended: phase.ended.is_some(),
+                token: self.token(),
+                login_link: self.login_link(),
+                version: &assets::VERSION,
+            }
+        });
+        let mut response = Html(frame.to_string()).into_response();
+        // No challenge goes with a 401: the browser would ask for a password that it never forgets.
+        if let Some(refusal) = page.refusal {
+            *response.status_mut() = refusal.status;
+            let wait = refusal.retry_after_seconds;
+            response.headers_mut().extend(wait.map(|wait| (header::RETRY_AFTER, wait.into())));
+        }
+        response
+    }
+}
+
+fn tabs(view: &View, target: &str) -> Vec<Tab> {
+    let tab = |name, path, starts: &[&str]| Tab {
+        name,
+        path,
+        is_current: target == path || starts.iter().any(|start| target.starts_with(start)),
+        count: 0,
+    };
+    let mut tabs = vec![tab("Problems", "/", &["/problems/"])];
+    let history = if view.is_admin() { "/admin/submissions" } else { "/submissions" };
+    tabs.extend(view.account().map(|_| tab("Submissions", history, &[history, "/submissions"])));
+    tabs.push(tab("Scoreboard", "/scoreboard", &[]));
+    let count = clarifications::count(view);
+    tabs.push(Tab { count, ..tab("Clarifications", "/clarifications", &[]) });
+    tabs.extend(view.is_admin().then(|| tab("Admin", "/admin", &["/admin?", "/admin/rejudgings"])));
+    tabs
+}

@@ -1,0 +1,57 @@
+//! Logging in and out.
+
+use super::frame::Page;
+use super::visit::{Fields, Posted, Visit};
+use crate::server::refusal::Answer;
+use askama::Template;
+use axum::Form;
+use axum::extract::Query;
+use axum::http::header::SET_COOKIE;
+use axum::response::{IntoResponse, Redirect, Response};
+
+#[derive(Template)]
+#[template(path = "login.html")]
+struct Login<'a> {
+    username: &'a str,
+    next: &'a str,
+}
+
+fn page(fields: &Fields) -> Page {
+    Page::new("Log in", Login { username: fields.text("username"), next: next(fields) })
+}
+
+/// Only a path on this site. Browsers read a backslash as a slash, and drop tabs and line breaks.
+fn next(fields: &Fields) -> &str {
+    let is_own = |path: &&str| {
+        path.starts_with('/')
+            && !path.starts_with("//")
+            && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
+    };
+    fields.filled("next").filter(is_own).unwrap_or("/")
+}
+
+pub async fn form(visit: Visit, Query(fields): Query<Fields>) -> Response {
+    visit.show(page(&fields))
+}
+
+/// There is no session yet, and so no token. The guard refuses it from another site.
+pub async fn log_in(visit: Visit, Form(fields): Form<Fields>) -> Answer<Response> {
+    let auth = &visit.site.auth;
+    let (username, password) = (fields.text("username"), fields.text("password"));
+    let account = match auth.check_password(username, password, visit.address).await {
+        Ok(account) => account,
+        Err(refusal) => return Ok(visit.show(Page { refusal: Some(refusal), ..page(&fields) })),
+    };
+    if let Some(earlier) = &visit.session {
+        auth.close_session(earlier).await?;
+    }
+    let cookie = visit.cookie(Some(&auth.open_session(&account).await?));
+    Ok(([(SET_COOKIE, cookie)], Redirect::to(next(&fields))).into_response())
+}
+
+pub async fn log_out(visit: Visit, _: Posted) -> Answer<Response> {
+    if let Some(session) = &visit.session {
+        visit.site.auth.close_session(session).await?;
+    }
+    Ok(([(SET_COOKIE, visit.cookie(None))], Redirect::to("/")).into_response())
+}

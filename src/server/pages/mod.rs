@@ -1,0 +1,49 @@
+//! The pages, rendered on the server. Each works without its script, and reads only a view.
+
+mod admin;
+mod assets;
+mod clarifications;
+mod download;
+mod frame;
+mod login;
+mod parts;
+mod problems;
+mod report;
+mod scoreboard;
+mod statements;
+mod submission;
+mod submissions;
+mod submit;
+mod visit;
+
+use super::refusal::Refusal;
+use super::site::Site;
+use axum::extract::DefaultBodyLimit;
+use axum::routing::{get, post};
+use axum::{Extension, Router, middleware};
+use std::sync::Arc;
+
+pub fn router(site: &Arc<Site>) -> Router<Arc<Site>> {
+    // It keeps to the contest's own bound.
+    let send = post(submit::send).layer(DefaultBodyLimit::disable());
+    Router::new()
+        .route("/", get(problems::list))
+        .route("/login", get(login::form).post(login::log_in))
+        .route("/logout", post(login::log_out))
+        .route("/problems/{id}", get(problems::problem))
+        .route("/problems/{id}/samples.zip", get(problems::samples))
+        .route("/problems/{id}/statements/{place}", get(problems::original))
+        .route("/problems/{id}/files/{*name}", get(problems::attachment))
+        .route("/problems/{id}/submit", send.get(submit::page))
+        .route("/submissions", get(submissions::own))
+        .route("/submissions/{id}", get(submission::page))
+        .route("/submissions/{id}/events", get(submission::events))
+        .route("/submissions/{id}/files/{place}", get(submission::file))
+        .route("/scoreboard", get(scoreboard::page))
+        .route("/clarifications", get(clarifications::page).post(clarifications::send))
+        .merge(admin::router())
+        .fallback(async || Refusal::not_found("page"))
+        .layer(Extension(Arc::new(statements::Shelf::default())))
+        .layer(middleware::from_fn_with_state(site.clone(), visit::receive))
+        .route("/assets/{name}", get(assets::asset))
+}

@@ -1,0 +1,157 @@
+//! Small pieces that many pages show.
+
+use crate::render::class::Mark;
+use crate::render::html::student::class_of;
+use crate::render::report::score;
+use crate::report::Verdict;
+use crate::server::Time;
+use crate::server::catalogue::Offered;
+use crate::server::store::{State, Summary};
+use crate::server::view::View;
+use crate::text::{one_line, printable};
+use askama::Template;
+use askama::filters::HtmlSafe;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use std::fmt;
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+
+/// As one segment of a path, or one value in a query.
+pub fn encoded(text: &str) -> String {
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
+pub fn problem_path(offered: &Offered) -> String {
+    format!("/problems/{}", encoded(&offered.id))
+}
+
+pub fn problem_name(offered: &Offered) -> String {
+    format!("{}. {}", offered.label, one_line(&offered.problem.title))
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut rest = text.chars();
+    rest.next().into_iter().map(|first| first.to_ascii_uppercase()).chain(rest).collect()
+}
+
+pub fn sentence(message: &str) -> String {
+    let stop = if message.contains('\n') || message.ends_with(['.', '?']) { "" } else { "." };
+    capitalised(&printable(message)) + stop
+}
+
+pub fn score_of(summary: &Summary) -> String {
+    match summary.verdict {
+        Verdict::JudgeError => String::new(),
+        _ => score(summary.score, summary.max_score.unwrap_or(f64::INFINITY)),
+    }
+}
+
+#[derive(Template)]
+#[template(ext = "html", source = r#"<a href="{{ path }}"><bdi>{{ text }}</bdi></a>"#)]
+pub struct Link {
+    pub path: String,
+    pub text: String,
+}
+
+impl Link {
+    pub fn to_problem(offered: &Offered) -> Self {
+        Self { path: problem_path(offered), text: problem_name(offered) }
+    }
+}
+
+/// The options of a `<select>`.
+#[derive(Template)]
+#[template(path = "choices.html")]
+pub struct Choices {
+    /// Each one's value, its text, and whether it is chosen.
+    options: Vec<(String, String, bool)>,
+}
+
+impl Choices {
+    pub fn new(all: impl IntoIterator<Item = (String, String)>, chosen: &str) -> Self {
+        let option = |(value, text): (String, String)| {
+            let is_chosen = value == chosen;
+            (value, text, is_chosen)
+        };
+        Self { options: all.into_iter().map(option).collect() }
+    }
+
+    pub fn of_problems(view: &View, chosen: &str) -> Self {
+        let problems = view.problems().iter();
+        Self::new(problems.map(|offered| (offered.id.clone(), problem_name(offered))), chosen)
+    }
+
+    pub fn of_teams(view: &View, chosen: &str) -> Self {
+        let mut teams: Vec<_> = view.teams().collect();
+        teams.sort_by(|a, b| crate::text::natural_order(&a.name, &b.name));
+        Self::new(teams.iter().map(|team| (team.id.to_string(), team.name.clone())), chosen)
+    }
+}
+
+/// A result in a few words, which its colour only repeats.
+#[derive(Template)]
+#[template(ext = "html", source = r#"<b class="badge {{ class }}">{{ text }}</b>"#)]
+pub struct Badge {
+    pub class: &'static str,
+    pub text: String,
+}
+
+impl Badge {
+    pub fn new(class: &'static str, text: impl Into<String>) -> Self {
+        Self { class, text: text.into() }
+    }
+
+    pub fn of_mark(mark: Mark) -> Self {
+        match mark.verdict {
+            Verdict::Accepted if !mark.is_full => Self::new("partly", "Partly accepted"),
+            Verdict::JudgeError => Self::new("partly", "Judge error"),
+            verdict => Self::new(class_of(mark), capitalised(verdict.in_words())),
+        }
+    }
+
+    pub fn of(summary: Option<&Summary>, state: Option<State>) -> Self {
+        match (summary, state) {
+            (Some(summary), _) => {
+                Self::of_mark(Mark { verdict: summary.verdict, is_full: summary.has_full_marks() })
+            }
+            (None, Some(State::Running)) => Self::new("pending", "Judging"),
+            (None, Some(State::Cancelled)) => Self::new("faint", "Cancelled"),
+            (None, _) => Self::new("pending", "Waiting"),
+        }
+    }
+}
+
+/// In UTC, until the script puts it in the reader's own zone.
+pub struct Moment(pub Time);
+
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let time = chrono::DateTime::from_timestamp_millis(self.0).unwrap_or_default();
+        write!(
+            f,
+            "<time datetime=\"{}\">{}</time>",
+            time.format("%FT%TZ"),
+            time.format("%F %R UTC")
+        )
+    }
+}
+
+/// Milliseconds, which the script counts down.
+pub struct Countdown(pub Time);
+
+impl fmt::Display for Countdown {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let seconds = (self.0 + 999) / 1000;
+        write!(f, "<span role=\"timer\" data-left=\"{}\">", self.0)?;
+        if seconds >= 86_400 {
+            write!(f, "{} d ", seconds / 86_400)?;
+        }
+        write!(f, "{}:{:02}:{:02}</span>", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60)
+    }
+}
+
+impl HtmlSafe for Link {}
+impl HtmlSafe for Choices {}
+impl HtmlSafe for Badge {}
+impl HtmlSafe for Moment {}
+impl HtmlSafe for Countdown {}

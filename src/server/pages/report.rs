@@ -1,0 +1,132 @@
+//! A submission's tests as they are judged, and then its report.
+
+use super::parts::{Badge, sentence};
+use crate::render::checks::explanation;
+use crate::render::class::Mark;
+use crate::render::html::student::{class_of, coloured};
+use crate::render::report::{score, usage};
+use crate::report::{GroupReport, Report, TestReport, Verdict, is_full};
+use crate::server::store::Progress;
+use crate::text::{count, one_line, printable};
+use askama::Template;
+
+/// A package may have a hundred thousand tests.
+const MOST_LISTED: usize = 1000;
+const MOST_EXPLAINED: usize = 50;
+const MOST_UNFOLDED: usize = 3;
+
+struct Tile {
+    class: &'static str,
+    symbol: char,
+    words: &'static str,
+}
+
+/// A square for each test.
+#[derive(Template)]
+#[template(path = "tiles.html")]
+pub struct Tiles {
+    tiles: Vec<Tile>,
+    unsettled: usize,
+}
+
+impl Tiles {
+    fn new(marks: impl Iterator<Item = Mark>, total: usize) -> Self {
+        let tile = |mark: Mark| Tile {
+            class: class_of(mark),
+            symbol: if mark.symbol() == '.' { '✓' } else { mark.symbol() },
+            words: mark.in_words(),
+        };
+        let tiles: Vec<_> = marks.take(MOST_LISTED).map(tile).collect();
+        Self { unsettled: total.min(MOST_LISTED).saturating_sub(tiles.len()), tiles }
+    }
+
+    pub fn of_progress(progress: &Progress) -> Self {
+        let marks =
+            progress.verdicts.iter().map(|verdict| Mark { verdict: *verdict, is_full: true });
+        Self::new(marks, progress.total)
+    }
+}
+
+struct Check {
+    name: String,
+    badge: Badge,
+    usage: String,
+    /// HTML.
+    explanation: String,
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+pub struct Feedback {
+    notes: Vec<String>,
+    build_log: String,
+    is_built: bool,
+    tiles: Tiles,
+    tally: String,
+    explained: Vec<Check>,
+    unfolded: usize,
+    groups: Vec<(String, Badge, String)>,
+    checks: Vec<Check>,
+    unlisted: usize,
+}
+
+impl Feedback {
+    pub fn of(report: &Report) -> Self {
+        let tests = &report.tests;
+        let check = |test: &TestReport| Check {
+            name: one_line(&test.name),
+            badge: Badge::of_mark(Mark::of(&test.outcome)),
+            usage: usage(std::iter::once(&test.outcome)),
+            explanation: String::new(),
+        };
+        let explain = |test: &TestReport| {
+            let text = explanation(report, &test.outcome);
+            (!text.trim().is_empty())
+                .then(|| Check { explanation: coloured(text.trim_end()), ..check(test) })
+        };
+        let (skipped, run): (Vec<_>, Vec<_>) =
+            tests.iter().partition(|test| test.outcome.verdict == Verdict::Skipped);
+        let passed = run.iter().filter(|test| test.outcome.verdict == Verdict::Accepted).count();
+        let explained: Vec<_> = run.into_iter().filter_map(explain).take(MOST_EXPLAINED).collect();
+        // Why one was skipped is told beside its name.
+        let listed = |test: &TestReport| match test.outcome.verdict {
+            Verdict::Skipped => Check { usage: one_line(&test.outcome.message), ..check(test) },
+            _ => check(test),
+        };
+        let missing =
+            report.missing_file.as_ref().map(|name| format!("the file {name} was not found"));
+        let notes = [&report.error, &missing, &report.advice].into_iter().flatten();
+        let skips = if skipped.is_empty() {
+            String::new()
+        } else {
+            format!(", and {} skipped", skipped.len())
+        };
+        Self {
+            notes: notes.map(|note| sentence(note)).collect(),
+            build_log: printable(report.build.log.trim_end()),
+            is_built: report.build.ok,
+            tiles: Tiles::new(tests.iter().map(|test| Mark::of(&test.outcome)), tests.len()),
+            tally: format!("Passed {passed} of {}{skips}.", count(tests.len(), "check")),
+            explained,
+            unfolded: MOST_UNFOLDED,
+            groups: groups(report),
+            checks: tests.iter().take(MOST_LISTED).map(listed).collect(),
+            unlisted: tests.len().saturating_sub(MOST_LISTED),
+        }
+    }
+}
+
+/// None where they would only repeat the whole, or each test.
+fn groups(report: &Report) -> Vec<(String, Badge, String)> {
+    let scored = report.groups.iter().filter(|group| group.max_score > 0.0);
+    if scored.clone().count() < 2 || scored.clone().all(|group| group.tests.len() == 1) {
+        return Vec::new();
+    }
+    let row = |group: &GroupReport| {
+        let mark = Mark { verdict: group.verdict, is_full: is_full(group.score, group.max_score) };
+        let needs = group.blocked_by.as_ref().map(|other| format!(" (needs {other})"));
+        let name = one_line(group.name.clone() + &needs.unwrap_or_default());
+        (name, Badge::of_mark(mark), score(group.score, group.max_score))
+    };
+    scored.map(row).collect()
+}

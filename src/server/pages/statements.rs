@@ -1,0 +1,115 @@
+//! Statements and samples, each prepared once for as long as its problem stays loaded.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::Engine;
+use crate::judge::Materials;
+use crate::problem::{Markup, Problem};
+use crate::server::{blocking, log};
+use crate::statement::{self, handout};
+use axum::body::Bytes;
+use std::io;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+
+/// The zip stays in memory.
+const MOST_SAMPLE_BYTES: u64 = 32 << 20;
+
+#[derive(Default)]
+pub struct Shelf(Mutex<Vec<Entry>>);
+
+struct Entry {
+    problem: Weak<Problem>,
+    language: Option<String>,
+    prepared: Arc<OnceLock<Arc<Prepared>>>,
+}
+
+pub struct Prepared {
+    /// HTML: the statement, or else its outline.
+    pub body: String,
+    pub is_outline: bool,
+    /// Why a statement that should have been rendered was not. It is for admins.
+    pub fault: Option<String>,
+    pub samples_zip: Option<Bytes>,
+}
+
+/// The codes of the languages in which a statement can be rendered, the main one first.
+pub fn languages(problem: &Problem) -> Vec<String> {
+    let mut codes = Vec::new();
+    for statement in &problem.presentation.statements {
+        let code = statement.language.as_deref().unwrap_or("en").to_owned();
+        if matches!(statement.markup, Markup::Markdown | Markup::Html) && !codes.contains(&code) {
+            codes.push(code);
+        }
+    }
+    codes
+}
+
+impl Shelf {
+    /// `language` is one of [`languages`], or nothing if there are none.
+    pub async fn get(
+        &self,
+        engine: &Arc<Engine>,
+        problem: &Arc<Problem>,
+        language: Option<String>,
+    ) -> Result<Arc<Prepared>> {
+        let place = self.place(problem, &language);
+        if let Some(prepared) = place.get() {
+            return Ok(prepared.clone());
+        }
+        let (engine, problem) = (engine.clone(), problem.clone());
+        let prepare =
+            move || prepare(&Materials::new(&engine, &problem), language.as_deref()).into();
+        blocking(move || place.get_or_init(prepare).clone()).await
+    }
+
+    fn place(
+        &self,
+        problem: &Arc<Problem>,
+        language: &Option<String>,
+    ) -> Arc<OnceLock<Arc<Prepared>>> {
+        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        entries.retain(|entry| entry.problem.strong_count() > 0);
+        let problem = Arc::downgrade(problem);
+        let is_it = |entry: &&Entry| entry.problem.ptr_eq(&problem) && entry.language == *language;
+        if let Some(entry) = entries.iter().find(is_it) {
+            return entry.prepared.clone();
+        }
+        let prepared = Arc::<OnceLock<_>>::default();
+        entries.push(Entry { problem, language: language.clone(), prepared: prepared.clone() });
+        prepared
+    }
+}
+
+fn prepare(materials: &Materials, language: Option<&str>) -> Prepared {
+    let rendered = language.map(|code| statement::render(materials, Some(code)));
+    let (page, fault) = match rendered.transpose().inspect_err(|error| log(error)) {
+        Ok(page) => (page, None),
+        Err(error) => (None, Some(error.to_string())),
+    };
+    Prepared {
+        is_outline: page.is_none(),
+        body: page.map_or_else(|| handout::outline(materials), |page| page.body),
+        fault,
+        samples_zip: samples_zip(materials).inspect_err(|error| log(error)).ok().flatten(),
+    }
+}
+
+fn samples_zip(materials: &Materials) -> Result<Option<Bytes>> {
+    let files = handout::sample_files(materials)?;
+    if files.is_empty() {
+        return Ok(None);
+    }
+    let (mut zip, mut bytes) = (zip::ZipWriter::new(io::Cursor::new(Vec::new())), 0);
+    for (name, content) in files {
+        bytes += content.size()?;
+        if bytes > MOST_SAMPLE_BYTES {
+            let fault = Diagnostic::new(
+                "the samples are too large for one zip",
+                "give them as attachments",
+            );
+            return Err(fault.in_file(&materials.problem.root).into());
+        }
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).map_err(io::Error::other)?;
+        io::copy(&mut content.open()?, &mut zip)?;
+    }
+    Ok(Some(zip.finish().map_err(io::Error::other)?.into_inner().into()))
+}

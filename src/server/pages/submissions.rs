@@ -1,0 +1,97 @@
+//! Lists of submissions.
+
+use super::frame::Page;
+use super::parts::{Badge, Link, Moment, score_of};
+use super::visit::{Fields, Visit};
+use crate::server::catalogue::Offered;
+use crate::server::refusal::Answer;
+use crate::server::view::{Seen, View};
+use askama::Template;
+use axum::extract::Query;
+use axum::response::Response;
+
+const PER_PAGE: usize = 50;
+
+/// Oldest first.
+pub fn own_in<'a>(view: &View<'a>) -> impl DoubleEndedIterator<Item = Seen<'a>> + use<'a> {
+    let own = view.account().map(|account| account.id);
+    view.submissions().filter(move |seen| Some(seen.team.id) == own)
+}
+
+pub fn own_to<'a>(
+    view: &View<'a>,
+    offered: &Offered,
+) -> impl DoubleEndedIterator<Item = Seen<'a>> + use<'a> {
+    let id = offered.id.clone();
+    own_in(view).filter(move |seen| seen.offered.id == id)
+}
+
+pub struct Line {
+    pub id: i64,
+    pub time: Moment,
+    pub team: String,
+    pub problem: Link,
+    pub language: String,
+    pub badge: Badge,
+    pub score: String,
+}
+
+impl Line {
+    pub fn of(seen: &Seen, visit: &Visit) -> Self {
+        let (submission, summary) = (seen.submission, seen.result.map(|result| result.summary));
+        let language = visit.site.engine.languages.get(&submission.language);
+        Self {
+            id: submission.id,
+            time: Moment(submission.time),
+            team: seen.team.name.clone(),
+            problem: Link::to_problem(seen.offered),
+            language: language.map_or(&submission.language, |language| &language.name).clone(),
+            badge: Badge::of(summary, seen.state),
+            score: summary.map(score_of).unwrap_or_default(),
+        }
+    }
+}
+
+/// One page of a list, newest first.
+#[derive(Template)]
+#[template(path = "table.html")]
+pub struct Table {
+    lines: Vec<Line>,
+    shows_teams: bool,
+    has_pending: bool,
+    page: usize,
+    pages: usize,
+    /// The list's address, up to the page's number.
+    address: String,
+}
+
+impl Table {
+    /// `all` has the oldest first.
+    pub fn new(visit: &Visit, all: &[Seen], query: &Fields, address: String) -> Answer<Self> {
+        let pages = all.len().div_ceil(PER_PAGE).max(1);
+        let page = query.number("page")?.unwrap_or(1).clamp(1, pages as i64) as usize;
+        let shown = all.iter().rev().skip((page - 1) * PER_PAGE).take(PER_PAGE);
+        Ok(Self {
+            has_pending: shown.clone().any(|seen| seen.result.is_none()),
+            lines: shown.map(|seen| Line::of(seen, visit)).collect(),
+            shows_teams: visit.viewer.is_admin(),
+            page,
+            pages,
+            address,
+        })
+    }
+}
+
+#[derive(Template)]
+#[template(ext = "html", source = "<h1>Your submissions</h1>\n{{ table|safe }}")]
+struct History {
+    table: Table,
+}
+
+pub async fn own(visit: Visit, Query(query): Query<Fields>) -> Answer<Response> {
+    visit.viewer.account()?;
+    let table = visit.view(|view| {
+        Table::new(&visit, &own_in(view).collect::<Vec<_>>(), &query, "/submissions?page=".into())
+    })?;
+    Ok(visit.show(Page::new("Your submissions", History { table })))
+}

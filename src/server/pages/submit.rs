@@ -1,0 +1,191 @@
+//! Submitting, by paste or by upload.
+
+use super::frame::Page;
+use super::parts::{Choices, Link, problem_path};
+use super::visit::Visit;
+use super::{problems, submissions};
+use crate::language::Language;
+use crate::problem::Problem;
+use crate::server::blocking;
+use crate::server::catalogue::Offered;
+use crate::server::intake::{self, MOST_FILES, Upload};
+use crate::server::refusal::{Answer, Refusal};
+use crate::server::store::Files;
+use crate::text;
+use askama::Template;
+use axum::body::Body;
+use axum::extract::{FromRequest, Multipart, Path, Request};
+use axum::response::{IntoResponse, Redirect, Response};
+use futures_util::StreamExt;
+use std::time::Duration;
+
+/// Room for the names and boundaries of a form's parts.
+const FRAMING_BYTES: usize = MOST_FILES * 1024;
+/// A browser shows no answer until it has sent all, so this much is read and dropped.
+const MOST_DROPPED_BYTES: usize = 256 << 20;
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// What a form held.
+#[derive(Default)]
+pub struct Draft {
+    token: String,
+    language: String,
+    source: String,
+    files: Files,
+}
+
+#[derive(Template)]
+#[template(path = "forms.html")]
+pub struct Forms {
+    action: String,
+    token: String,
+    login_link: String,
+    is_over: bool,
+    limit: String,
+    /// The names that the files must have, if any.
+    expected: String,
+    for_upload: Choices,
+    for_paste: Choices,
+    source: String,
+}
+
+impl Forms {
+    pub async fn new(visit: &Visit, offered: &Offered, draft: Draft) -> Answer<Self> {
+        let (site, problem) = (visit.site.clone(), &offered.problem);
+        let mut languages = match visit.session {
+            Some(_) => blocking(move || site.languages()).await?,
+            None => Vec::new(),
+        };
+        languages.retain(|language| language.is_among(&problem.languages));
+        let choices = |chosen: &str| {
+            Choices::new(languages.iter().map(|it| (it.id.clone(), it.name.clone())), chosen)
+        };
+        Ok(visit.view(|view| {
+            let last =
+                || submissions::own_in(view).next_back().map(|seen| &*seen.submission.language);
+            let only = languages.first().filter(|_| languages.len() == 1).map(|only| &*only.id);
+            let usual = only.or(Some(&*draft.language).filter(|id| !id.is_empty())).or_else(last);
+            Self {
+                action: format!("{}/submit", problem_path(offered)),
+                token: visit.token(),
+                login_link: visit.login_link(),
+                is_over: view.phase().ended.is_some() && !view.is_admin(),
+                limit: text::size(view.contest().upload_bytes),
+                expected: problem.files.join(", "),
+                for_upload: choices(""),
+                for_paste: choices(usual.unwrap_or_default()),
+                source: draft.source.clone(),
+            }
+        }))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "submit.html")]
+struct Submit {
+    problem: Link,
+    forms: Forms,
+}
+
+async fn forms_page(visit: &Visit, offered: &Offered, draft: Draft) -> Answer<Page> {
+    let forms = Forms::new(visit, offered, draft).await?;
+    Ok(Page::new("Submit", Submit { problem: Link::to_problem(offered), forms }))
+}
+
+pub async fn page(visit: Visit, Path(id): Path<String>) -> Answer<Response> {
+    let offered = problems::find(&visit, &id)?;
+    Ok(visit.show(forms_page(&visit, &offered, Draft::default()).await?))
+}
+
+pub async fn send(visit: Visit, Path(id): Path<String>, request: Request) -> Answer<Response> {
+    let mut draft = Draft::default();
+    let read = draft.read(request, visit.view(|view| view.contest().upload_bytes)).await;
+    let offered = problems::find(&visit, &id)?;
+    let sent = async {
+        read?;
+        visit.check_token(&draft.token)?;
+        visit.site.submit(&visit.viewer, draft.upload(&visit, &offered)?).await
+    };
+    Ok(match sent.await {
+        Ok(id) => Redirect::to(&format!("/submissions/{id}")).into_response(),
+        Err(refusal) => visit
+            .show(Page { refusal: Some(refusal), ..forms_page(&visit, &offered, draft).await? }),
+    })
+}
+
+impl Draft {
+    /// Whatever came whole before a fault is kept.
+    async fn read(&mut self, request: Request, most_bytes: u64) -> Answer<()> {
+        let (parts, body) = request.into_parts();
+        // A browser sends each pasted line break as two bytes.
+        let (start, is_whole) = start_of(body, 2 * most_bytes as usize + FRAMING_BYTES).await?;
+        let unreadable = || Refusal::bad("the form cannot be read; send it again from this page");
+        let form = Multipart::from_request(Request::from_parts(parts, start.into()), &()).await;
+        match self.fill(form.map_err(|_| unreadable())?).await {
+            _ if !is_whole => Err(intake::too_large(most_bytes)),
+            filled => filled.map_err(|_| unreadable()),
+        }
+    }
+
+    async fn fill(
+        &mut self,
+        mut form: Multipart,
+    ) -> Result<(), axum::extract::multipart::MultipartError> {
+        while let Some(field) = form.next_field().await? {
+            match (field.name().unwrap_or_default(), field.file_name().map(str::to_owned)) {
+                ("token", _) => self.token = field.text().await?,
+                ("language", _) => self.language = field.text().await?,
+                ("source", _) => self.source = field.text().await?.replace("\r\n", "\n"),
+                ("files", Some(name)) if !name.is_empty() => {
+                    self.files.push((name, field.bytes().await?.into()));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn upload(&mut self, visit: &Visit, offered: &Offered) -> Answer<Upload> {
+        let language = Some(self.language.clone()).filter(|id| !id.is_empty());
+        let mut files = std::mem::take(&mut self.files);
+        if !self.source.trim().is_empty() {
+            let known = visit.site.engine.languages.get(&self.language);
+            let known =
+                known.map_err(|_| Refusal::bad("the pasted code has no language; choose one"))?;
+            let end = if self.source.ends_with('\n') { "" } else { "\n" };
+            files.push((
+                name_for_paste(&offered.problem, known),
+                format!("{}{end}", self.source).into(),
+            ));
+        }
+        Ok(Upload { problem: offered.id.clone(), language, files, ..Upload::default() })
+    }
+}
+
+/// At most that many bytes, and whether they are all.
+async fn start_of(body: Body, most_bytes: usize) -> Answer<(Vec<u8>, bool)> {
+    let (mut chunks, mut start, mut total) = (body.into_data_stream(), Vec::new(), 0);
+    let broken = || Refusal::bad("the upload broke off; send it again");
+    while total <= most_bytes + MOST_DROPPED_BYTES
+        && let Some(chunk) =
+            tokio::time::timeout(PATIENCE, chunks.next()).await.map_err(|_| broken())?
+    {
+        let chunk = chunk.map_err(|_| broken())?;
+        total += chunk.len();
+        start.extend_from_slice(&chunk[..chunk.len().min(most_bytes - start.len())]);
+    }
+    Ok((start, total <= most_bytes))
+}
+
+/// The name that the problem asks for, if it asks for one in that language.
+fn name_for_paste(problem: &Problem, language: &Language) -> String {
+    let extension = language.extensions.first().map_or("txt", String::as_str);
+    let fitting = |pattern: &String| {
+        let name = pattern
+            .strip_suffix(".*")
+            .map_or(pattern.clone(), |stem| format!("{stem}.{extension}"));
+        let name = name.replace('*', "main");
+        language.extensions.iter().any(|end| name.ends_with(&format!(".{end}"))).then_some(name)
+    };
+    problem.files.iter().find_map(fitting).unwrap_or_else(|| format!("main.{extension}"))
+}

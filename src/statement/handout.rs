@@ -1,0 +1,44 @@
+//! What a site hands out beside a statement, or in place of one.
+
+use super::facts;
+use super::samples::{Samples, is_shown};
+use super::words::Words;
+use crate::diagnostic::{Faults, Result};
+use crate::files::{Content, caps};
+use crate::judge::Materials;
+use crate::problem::Sample;
+use crate::render::markup::escaped;
+
+/// An `<article>` with the title, the limits, the subtasks, and whichever samples can be read.
+pub fn outline(materials: &Materials) -> String {
+    let (problem, words) = (materials.problem, Words::of(None));
+    let data = |test| materials.data(test);
+    format!(
+        "<article class=\"statement\">\n<h1>{}</h1>\n{}{}{}</article>\n",
+        escaped(&problem.title),
+        facts::limits(problem, words),
+        facts::subtasks(problem, words),
+        Samples::of(problem, words, &data, &mut Faults::default()).rest()
+    )
+}
+
+/// The samples that a statement shows, numbered as they are there. Dialogues have no files.
+pub fn sample_files(materials: &Materials) -> Result<Vec<(String, Content)>> {
+    let problem = materials.problem;
+    let shown = problem.presentation.samples.iter().filter(|sample| is_shown(problem, sample));
+    let mut files = Vec::new();
+    for (number, sample) in (1..).zip(shown.take(caps::SHOWN_SAMPLES)) {
+        let (input, answer) = match sample {
+            Sample::Test(test) => materials.data(*test)?,
+            Sample::Shown { input, output, .. } => (input.clone(), output.clone()),
+            Sample::Interaction { log, .. } => {
+                files.push((format!("{number}.interaction"), log.clone()));
+                continue;
+            }
+        };
+        if input.size()? + answer.size()? > 0 {
+            files.extend([(format!("{number}.in"), input), (format!("{number}.ans"), answer)]);
+        }
+    }
+    Ok(files)
+}
