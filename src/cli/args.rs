@@ -62,6 +62,10 @@ pub enum Command {
     /// Copy a server's data to a new folder, even while it serves
     #[cfg(feature = "server")]
     Backup(super::backup::BackupOptions),
+    /// Send your work to a server, and follow its verdict
+    #[cfg(feature = "server")]
+    #[command(after_help = STATUSES)]
+    Submit(super::submit::SubmitOptions),
     /// Try isolation, accounting and languages on this machine, and say how to mend what is missing
     Doctor(EngineOptions),
     /// Print a script that completes juiz's commands in a shell

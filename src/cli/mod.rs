@@ -18,6 +18,8 @@ mod serve;
 mod statement;
 mod stress;
 mod style;
+#[cfg(feature = "server")]
+mod submit;
 mod suite;
 mod verify;
 mod watch;
@@ -89,6 +91,8 @@ pub fn main() -> ExitCode {
         Command::Worker(options) => worker::worker(&options),
         #[cfg(feature = "server")]
         Command::Backup(options) => backup::backup(&options),
+        #[cfg(feature = "server")]
+        Command::Submit(options) => submit::submit(&options),
         Command::Doctor(options) => doctor::doctor(options),
         Command::Completions(options) => reference::completions(&options),
         Command::Schema => reference::schema(),

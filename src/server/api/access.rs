@@ -93,12 +93,9 @@ pub fn access(view: &View) -> Value {
         let properties: Vec<_> = properties.split(' ').filter(|it| !absent.contains(it)).collect();
         json!({ "type": name, "properties": properties })
     };
-    let singles = [
-        ("contest", CONTEST),
-        ("state", STATE),
-        ("scoreboard", "time contest_time state rows"),
-        ("event-feed", "type id data token"),
-    ];
+    // Not the feed: archivers fetch all that is listed, and would wait for it to end.
+    let singles =
+        [("contest", CONTEST), ("state", STATE), ("scoreboard", "time contest_time state rows")];
     let collections = KINDS.map(|(_, name, properties)| (name, properties));
     let endpoints: Vec<_> = singles.into_iter().chain(collections).map(endpoint).collect();
     json!({ "capabilities": capabilities, "endpoints": endpoints })

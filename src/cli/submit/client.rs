@@ -1,0 +1,111 @@
+//! Speaks to one server's API.
+
+use super::address::Address;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::text::shorten;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::Value;
+use std::time::Duration;
+use ureq::http::{Request, StatusCode, header};
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
+const PATIENCE: Duration = Duration::from_secs(120);
+const MOST_ANSWER_BYTES: u64 = 64 << 20;
+
+pub struct Client {
+    agent: ureq::Agent,
+    pub address: Address,
+    pub authorization: String,
+}
+
+pub enum Failure {
+    Unreachable(String),
+    /// With the cause and the remedy.
+    Refused(StatusCode, String, String),
+}
+
+impl Client {
+    pub fn new(address: Address) -> Self {
+        let config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            // A kept connection may have been closed, and what is sent on it cannot be sent again.
+            .max_idle_connections(0)
+            .timeout_connect(Some(CONNECT_PATIENCE))
+            .timeout_global(Some(PATIENCE));
+        let config = if address.is_local { config.proxy(None) } else { config };
+        Self { agent: config.build().into(), address, authorization: String::new() }
+    }
+
+    pub fn get(&self, path: &str) -> Result<Value, Failure> {
+        self.send("GET", path, None)
+    }
+
+    pub fn send(&self, method: &str, path: &str, body: Option<&Value>) -> Result<Value, Failure> {
+        let url = &self.address.url;
+        let lost = |error| Failure::Unreachable(format!("{url} did not answer ({error})"));
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{url}/api/{path}"))
+            .header(header::AUTHORIZATION, &self.authorization);
+        let response = match body {
+            Some(body) => request
+                .header(header::CONTENT_TYPE, "application/json")
+                .body(body.to_string())
+                .map(|request| self.agent.run(request)),
+            None => request.body(()).map(|request| self.agent.run(request)),
+        };
+        let (parts, body) = response.map_err(|_| self.not_juiz())?.map_err(lost)?.into_parts();
+        if parts.status.is_redirection() {
+            let target = parts.headers.get(header::LOCATION).and_then(|value| value.to_str().ok());
+            let cause = format!("{url} redirects to {}", shorten(target.unwrap_or("nowhere"), 200));
+            let remedy = "if you trust that site, give its address with --server";
+            return Err(Failure::Refused(parts.status, cause, remedy.into()));
+        }
+        let body = body.into_with_config().limit(MOST_ANSWER_BYTES).read_to_vec().map_err(lost)?;
+        let value: Value = serde_json::from_slice(&body).unwrap_or_default();
+        if parts.status.is_success() {
+            return Ok(value);
+        }
+        let unexplained =
+            format!("{url} answered {}; check the address, or tell an admin", parts.status);
+        let message = value["message"].as_str().unwrap_or(&unexplained);
+        let (cause, remedy) = message.rsplit_once("; ").unwrap_or((message, "tell an admin"));
+        Err(Failure::Refused(parts.status, cause.into(), shorten(remedy, 500)))
+    }
+
+    pub fn not_juiz(&self) -> Failure {
+        let cause = format!("{} does not answer as `juiz serve` does", self.address.url);
+        Failure::Refused(StatusCode::OK, cause, "check the address given with --server".into())
+    }
+}
+
+impl Failure {
+    pub fn may_pass(&self) -> bool {
+        !matches!(self, Self::Refused(status, ..) if !status.is_server_error())
+    }
+
+    pub fn is_unauthorized(&self) -> bool {
+        matches!(self, Self::Refused(StatusCode::UNAUTHORIZED, ..))
+    }
+
+    pub fn cause(&self) -> &str {
+        let (Self::Unreachable(cause) | Self::Refused(_, cause, _)) = self;
+        cause
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        let remedy = match &failure {
+            Failure::Unreachable(_) => "check the address, and that the server is running",
+            Failure::Refused(.., remedy) => remedy,
+        };
+        let fault = Diagnostic::new(failure.cause(), remedy);
+        if failure.may_pass() { Self::Judge(fault.into()) } else { fault.into() }
+    }
+}
+
+pub fn encoded(text: &str) -> String {
+    utf8_percent_encode(text, NON_ALPHANUMERIC).to_string()
+}

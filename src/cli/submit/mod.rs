@@ -1,0 +1,159 @@
+//! `juiz submit`.
+
+mod address;
+mod client;
+mod login;
+mod work;
+
+use super::Status;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::render::{self, Progress};
+use crate::report::Report;
+use crate::server::api::{Standing, zip_of};
+use crate::server::store::Files;
+use crate::text::{self, one_line, printable};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use client::{Client, Failure, encoded};
+use login::Memory;
+use serde_json::{Value, json};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// How long a server may be away while its verdict is awaited.
+const PATIENCE: Duration = Duration::from_secs(300);
+const PAUSE: Duration = Duration::from_millis(500);
+
+#[derive(clap::Args)]
+pub struct SubmitOptions {
+    /// The problem's id on the server, which is its folder's name
+    #[arg(required_unless_present = "logout")]
+    problem: Option<String>,
+    /// Your work; a folder or a zip stands for the sources in it
+    #[arg(value_name = "FILE", required_unless_present = "logout")]
+    files: Vec<PathBuf>,
+    /// The site's address [default: JUIZ_SERVER, or the last one used]
+    #[arg(long, value_name = "URL")]
+    server: Option<String>,
+    /// Log in as this account [default: JUIZ_USERNAME]; its password is JUIZ_PASSWORD, or is asked for
+    #[arg(long, value_name = "NAME")]
+    username: Option<String>,
+    /// Your work's language [default: by extension]
+    #[arg(long, value_name = "ID")]
+    language: Option<String>,
+    /// Print the JSON report, and nothing else
+    #[arg(long)]
+    json: bool,
+    /// Send the files without asking
+    #[arg(short, long)]
+    yes: bool,
+    /// End the session with the server
+    #[arg(long, conflicts_with = "problem")]
+    logout: bool,
+}
+
+pub fn submit(options: &SubmitOptions) -> Result<Status> {
+    let mut memory = Memory::load();
+    let mut client = Client::new(memory.server(options.server.as_deref())?);
+    let Some(problem) = &options.problem else {
+        return memory.log_out(&mut client).map(|()| Status::Success);
+    };
+    // As `juiz check` takes it, it may be the path of a package.
+    let problem = problem.trim_end_matches('/').rsplit('/').next().unwrap_or(problem);
+    let files = work::gather(&options.files)?;
+    let username = memory.log_in(&mut client, options.username.as_deref())?;
+    let contests = client.get("contests")?;
+    let contest = contests[0]["id"].as_str().ok_or_else(|| client.not_juiz())?;
+    let submissions = format!("contests/{}/submissions", encoded(contest));
+
+    let (name, account, server) = (one_line(problem), one_line(username), &client.address.url);
+    render::print_error(&format!("Submitting to {name} at {server}, as {account}:\n"));
+    for (name, contents) in &files {
+        let size = text::size(contents.len() as u64);
+        render::print_error(&format!("  {} ({size})\n", one_line(name)));
+    }
+    if !options.yes && io::stdin().is_terminal() && io::stderr().is_terminal() {
+        let answer = login::ask("Send these files? [y/N] ")?.trim().to_ascii_lowercase();
+        if !["y", "yes"].contains(&&*answer) {
+            return Err(Diagnostic::new("nothing was sent", "answer y, or give --yes").into());
+        }
+    }
+    let id = send(&client, &submissions, problem, options.language.as_deref(), &files)?;
+    render::print_error(&format!("Sent as submission {id}.\n"));
+    let report = follow(&client, &submissions, id)?;
+    show(&report, options.json)?;
+    Ok(Status::of_report(&report))
+}
+
+/// It is never tried again: a request whose answer was lost may well have been stored.
+fn send(
+    client: &Client,
+    submissions: &str,
+    problem: &str,
+    language: Option<&str>,
+    files: &Files,
+) -> Result<u64> {
+    let data = BASE64_STANDARD.encode(zip_of(files)?);
+    let body =
+        json!({ "problem_id": problem, "language_id": language, "files": [{ "data": data }] });
+    let sent = client.send("POST", submissions, Some(&body)).map_err(|failure| match failure {
+        Failure::Unreachable(cause) => {
+            let remedy = "look at your submissions on the site before you send it again";
+            Error::Judge(Diagnostic::new(format!("{cause}, so it may have arrived"), remedy).into())
+        }
+        other => other.into(),
+    })?;
+    Ok(sent["id"].as_str().and_then(|id| id.parse().ok()).ok_or_else(|| client.not_juiz())?)
+}
+
+fn follow(client: &Client, submissions: &str, id: u64) -> Result<Report> {
+    let progress = Progress::start("waiting");
+    let (mut status, mut last_heard) = (String::new(), Instant::now());
+    loop {
+        let answer = client.get(&format!("{submissions}/{id}/progress?after={}", encoded(&status)));
+        match answer.and_then(|it| serde_json::from_value(it).map_err(|_| client.not_juiz())) {
+            Ok(Standing { report: Some(report), .. }) => return Ok(report),
+            Ok(standing) if standing.status != status => {
+                (status, last_heard) = (text::shorten(&standing.status, 200), Instant::now());
+                progress.say(|| status.clone());
+                continue;
+            }
+            Ok(_) => last_heard = Instant::now(),
+            Err(failure) if failure.may_pass() && last_heard.elapsed() < PATIENCE => {
+                status.clear();
+                progress.say(|| "the server is away; waiting for it".into());
+            }
+            Err(failure) => {
+                let remedy = format!("submission {id} is stored; look for its verdict on the site");
+                return Err(Error::Judge(Diagnostic::new(failure.cause(), remedy).into()));
+            }
+        }
+        std::thread::sleep(PAUSE);
+    }
+}
+
+fn show(report: &Report, is_json: bool) -> io::Result<()> {
+    super::print_obstacle(report);
+    if is_json {
+        return render::print_json(report);
+    }
+    // The renderers trust evidence to be printable, and another machine's may not be.
+    let report: Report = serde_json::from_value(made_printable(serde_json::to_value(report)?))?;
+    match (&report.error, report.tests.is_empty()) {
+        (Some(_), _) => Ok(()),
+        (None, true) => render::print(&render::report::report(&report)),
+        (None, false) => render::print(&render::checks::checks(&report, false)),
+    }
+}
+
+fn made_printable(value: Value) -> Value {
+    match value {
+        Value::String(text) => printable(text).into(),
+        Value::Array(items) => items.into_iter().map(made_printable).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(name, value)| (name, made_printable(value))).collect()
+        }
+        other => other,
+    }
+}
