@@ -6,3 +6,12 @@ mod common;
 mod site;
 
 mod starting;
+
+mod api;
+mod api_leaks;
+mod api_rankings;
+mod clients;
+mod contest;
+mod feed;
+mod limits;
+mod submit;
