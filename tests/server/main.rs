@@ -5,6 +5,12 @@
 mod common;
 mod site;
 
+mod browser;
+mod browser_driver;
+mod pages;
+mod pages_crawl;
+mod pages_guards;
+mod pages_user;
 mod starting;
 
 mod api;
