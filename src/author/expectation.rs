@@ -51,8 +51,8 @@ pub fn standing(expected: &Expectation, report: &Report) -> Standing {
     {
         faults.push(format!(
             "expected a score from {} to {}, got {}",
-            points(low),
-            points(high),
+            decimal(low, 4),
+            decimal(high, 4),
             points(score)
         ));
     }

@@ -1,12 +1,14 @@
 //! `juiz generate`.
 
 use super::args::EngineOptions;
-use super::{Status, start_engine};
+use super::{Status, open_problem, start_engine};
 use crate::author::generate as author;
 use crate::diagnostic::{Diagnostic, Faults, Result};
 use crate::judge::Materials;
 use crate::package::{self, Examples};
+use crate::problem::{Answer, Input};
 use crate::render::{self, Progress};
+use crate::text::{count, one_line, printable};
 use std::fs::File;
 use std::path::PathBuf;
 
@@ -19,14 +21,16 @@ Exit status:
 
 #[derive(clap::Args)]
 pub struct GenerateOptions {
-    /// The package: a folder with a problem.toml
+    /// The package. For a zip or another format, the tests are made in the cache
     problem: PathBuf,
     #[command(flatten)]
     engine: EngineOptions,
 }
 
 pub fn generate(options: &GenerateOptions) -> Result<Status> {
-    let folder = package::editable_folder(&options.problem)?;
+    let Some(folder) = package::editable_folder(&options.problem) else {
+        return into_cache(options);
+    };
     // Two runs at once would each take the other's files for a person's.
     let turn = File::open(&folder).map_err(|error| Diagnostic::unreadable(&folder, &error))?;
     let _ = turn.lock();
@@ -41,4 +45,36 @@ pub fn generate(options: &GenerateOptions) -> Result<Status> {
     let mut faults = Faults::default();
     generation.faults.into_iter().for_each(|fault| faults.push(fault));
     faults.finish(if generation.refused.is_empty() { Status::Success } else { Status::FellShort })
+}
+
+fn into_cache(options: &GenerateOptions) -> Result<Status> {
+    let (engine, problem) = open_problem(&options.problem, None, &options.engine, [])?;
+    let (materials, progress) = (Materials::new(&engine, &problem), Progress::start("generating"));
+    let refused = crate::author::invalid_inputs(&materials)?;
+    if refused.is_empty() {
+        engine
+            .map(problem.tests.len(), |test| materials.data(test).map(drop))
+            .into_iter()
+            .collect::<Result<()>>()?;
+    }
+    drop(progress);
+    for (test, reason) in &refused {
+        render::print(&format!(
+            "The input of {} is not valid:\n{}",
+            one_line(test),
+            render::indent(&printable(reason), 4)
+        ))?;
+    }
+    if !refused.is_empty() {
+        return Ok(Status::FellShort);
+    }
+    let inputs = problem.tests.iter().filter(|test| matches!(test.input, Input::Generated(..)));
+    let answers = problem.tests.iter().filter(|test| matches!(test.answer, Answer::FromReference));
+    render::print(&format!(
+        "{} and {} are made, in the cache.\n\
+         To have them as files: juiz export PROBLEM FOLDER --format juiz\n",
+        count(inputs.count(), "input"),
+        count(answers.count(), "answer")
+    ))?;
+    Ok(Status::Success)
 }

@@ -32,11 +32,21 @@ pub fn apply(materials: &Materials, grading: &Grading, report: &mut Report) -> R
     match score::grade(grading, &materials.problem.groups, &outcomes, &mut ask) {
         Ok((whole, groups)) => {
             (report.graded_verdict, report.score) = (Some(whole.verdict), whole.score);
-            groups.into_iter().for_each(|(group, score)| report.groups[group].score = score);
+            report.verdict = report.verdict.map(|own| unless_rejected(own, whole));
+            for (group, graded) in groups {
+                let group = &mut report.groups[group];
+                (group.verdict, group.score) =
+                    (unless_rejected(group.verdict, graded), graded.score);
+            }
         }
         Err(fault) => (report.verdict, report.error) = (Some(Verdict::JudgeError), Some(fault)),
     }
     Ok(())
+}
+
+/// A grader program may reject what passed every test.
+fn unless_rejected(own: Verdict, graded: Graded) -> Verdict {
+    if own == Verdict::Accepted && graded.verdict.is_failure() { graded.verdict } else { own }
 }
 
 fn ask(

@@ -111,7 +111,7 @@ pub fn load(
 fn not_a_package(folder: &Path) -> Diagnostic {
     let specs = "no problem.toml, problem.yaml (Kattis), problem.xml (Polygon) or task.yaml (CMS)";
     let tests = match bare::obstacle(folder) {
-        Some(sign) => format!("`{sign}` shows that it is more than a folder of tests"),
+        Some(sign) => format!("`{sign}` looks like part of a package that has lost them"),
         None => "no .in and .out files".into(),
     };
     let remedy = match folder.is_dir() {
@@ -121,24 +121,14 @@ fn not_a_package(folder: &Path) -> Diagnostic {
     Diagnostic::new(format!("it is not a package: it has {specs}, and {tests}"), remedy)
 }
 
-/// The folder of a package that juiz may write tests into.
-pub fn editable_folder(path: &Path) -> Result<PathBuf> {
-    path.metadata().map_err(|error| Diagnostic::unreadable(path, &error))?;
-    let is_spec = FORMATS.iter().filter_map(|format| format.spec).any(|spec| path.ends_with(spec));
-    let folder = if is_spec && path.is_file() { path.with_file_name(".") } else { path.into() };
-    let fault = match format_of(&folder) {
-        Some(format) if format.name == OWN_FORMAT => return Ok(folder),
-        Some(format) => Diagnostic::new(
-            format!("juiz writes tests only into its own format, and this one is {}", format.name),
-            "judge it as it is, or convert it first: juiz export PROBLEM FOLDER --format juiz",
-        ),
-        None if files::is_zip(&path.to_string_lossy()) && path.is_file() => Diagnostic::new(
-            "juiz does not write into a zip",
-            "unpack it, or convert it first: juiz export PROBLEM FOLDER --format juiz",
-        ),
-        None => not_a_package(&folder),
+/// The package's folder, if juiz may write tests into it: no zip, and no other tool's format.
+pub fn editable_folder(path: &Path) -> Option<PathBuf> {
+    let folder = if path.ends_with(native::SPEC) && path.is_file() {
+        path.with_file_name(".")
+    } else {
+        path.into()
     };
-    Err(fault.in_file(path).into())
+    format_of(&folder).filter(|format| format.name == OWN_FORMAT).map(|_| folder)
 }
 
 fn format_of(folder: &Path) -> Option<&'static Format> {

@@ -61,7 +61,11 @@ fn result(report: &Report) -> String {
         verdict.in_words(),
         score(report.score, report.max_score)
     );
+    let graded = report.graded_verdict.filter(|graded| *graded != verdict);
     paint(of_verdict(verdict, report.has_full_marks()).bold(), headline)
+        + &graded
+            .map(|graded| format!("; {graded} by the package's own grading"))
+            .unwrap_or_default()
 }
 
 /// To two decimals, unless that would look like full marks when it is not.

@@ -26,14 +26,14 @@ pub struct Graded {
 /// Runs the package's grader with some arguments on the results of a node's members.
 type Program<'a> = &'a mut dyn FnMut(&[String], &[Graded]) -> Result<Graded, String>;
 
-/// The whole's result, and the score of each plain group that shows a node which was reached.
+/// The whole's result, and that of each plain group that shows a node which was reached.
 /// Tests that the grading would not have run do not count, even if they were run.
 pub fn grade(
     grading: &Grading,
     groups: &[Group],
     outcomes: &[&Outcome],
     program: Program,
-) -> Result<(Graded, Vec<(usize, f64)>), String> {
+) -> Result<(Graded, Vec<(usize, Graded)>), String> {
     let mut fold = Fold { groups, outcomes, program, shown: Vec::new() };
     let whole = fold.node(&grading.root)?;
     Ok((Graded { score: rounded(whole.score), ..whole }, fold.shown))
@@ -43,7 +43,7 @@ struct Fold<'a> {
     groups: &'a [Group],
     outcomes: &'a [&'a Outcome],
     program: Program<'a>,
-    shown: Vec<(usize, f64)>,
+    shown: Vec<(usize, Graded)>,
 }
 
 impl Fold<'_> {
@@ -87,7 +87,8 @@ impl Fold<'_> {
             return Err(format!("{name} scores {score}, outside its range of {low} to {high}"));
         }
 
-        self.shown.extend(node.group.map(|group| (group, rounded(score))));
+        self.shown
+            .extend(node.group.map(|group| (group, Graded { verdict, score: rounded(score) })));
         Ok(Graded { verdict, score })
     }
 }

@@ -37,6 +37,8 @@ impl Formulas {
             let most = text::size(caps::FORMULA_BYTES as u64);
             return Err(Flaw { span: 0..0, message: format!("the formula is over {most}") });
         }
+        // The same length, so that places in errors stay true.
+        let latex = &latex.replace("\\mbox", "\\text");
         // math-core panics on some faulty formulas, where it should return an error.
         IS_CONVERTING.set(true);
         let convert = AssertUnwindSafe(|| self.0.convert_with_global_state(latex, display));

@@ -220,12 +220,10 @@ fn neither_a_name_nor_the_ledger_leads_out_of_the_tests() {
 }
 
 #[test]
-fn other_formats_and_zips_are_sent_to_export() {
+fn other_formats_are_not_written_into() {
     let bench = Bench::empty();
     bench.write("bare/1.in", "1\n");
     bench.write("bare/1.out", "1\n");
-    bench.write("problem.zip", "");
-    for path in ["bare", "problem.zip"] {
-        bench.run("generate", &[path]).has_status(2).prints("juiz export");
-    }
+    bench.run("generate", &["bare"]).has_status(0).prints("0 inputs").prints("juiz export");
+    assert_eq!(std::fs::read_dir(bench.path("bare")).unwrap().count(), 2);
 }

@@ -150,3 +150,21 @@ fn it_tells_right_from_wrong_with_a_checker_an_interactor_and_a_grader() {
         bench.run("stress", &["p", &wrong]).has_status(1).prints("wrong answer");
     }
 }
+
+#[test]
+fn less_credit_than_the_reference_earns_is_a_failure() {
+    let bench = Bench::with_test("protocol = 'cms'", "1", "1");
+    let printing =
+        |text: &str| format!("#include <stdio.h>\nint main(void) {{ puts(\"{text}\"); }}");
+    let checker = "#include <stdio.h>\nint main(int count, char **args) { char word[9];
+        fscanf(fopen(args[3], \"r\"), \"%8s\", word); puts(word); }";
+    bench.write("problem/checker.c", checker);
+    bench.write("problem/generators/one.c", printing("1"));
+    bench.write("problem/submissions/accepted/reference.c", printing("0.5"));
+    for (credit, status, part) in
+        [("0.25", 1, "25% of the credit, and the reference 50%"), ("0.50", 0, "")]
+    {
+        bench.write("a.c", printing(credit));
+        bench.run("stress", &["problem", "a.c", "--cases", "2"]).has_status(status).prints(part);
+    }
+}

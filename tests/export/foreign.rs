@@ -165,3 +165,60 @@ fn a_cms_manager_becomes_an_interactive_validator() {
         survives(&bench, &[(&right, "AC", 100.0), (&part, "AC", 75.0), (&wrong, "WA", 50.0)]);
     }
 }
+
+fn add_kattis_numbers(bench: &Bench, tests: &[(&str, &str)]) {
+    for (name, number) in tests {
+        add(bench, &[(&format!("data/{name}.in"), number), (&format!("data/{name}.ans"), number)]);
+    }
+}
+
+#[test]
+fn an_average_keeps_its_points() {
+    let bench = package(&[
+        ("problem.yaml", "type: scoring"),
+        (".timelimit", "1"),
+        ("data/secret/testdata.yaml", "on_reject: continue\naccept_score: 70\ngrader_flags: avg"),
+    ]);
+    add_kattis_numbers(&bench, &[("secret/1", "1"), ("secret/2", "2")]);
+    survives(&bench, &[(&printing("n"), "AC", 70.0), (&printing("1"), "WA", 35.0)]);
+}
+
+#[test]
+fn unbounded_scores_and_the_least_of_groups_survive_in_kattis() {
+    let scorer = program(
+        r#"char path[4200]; long n; if (scanf("%ld", &n) != 1 || n < 0) return 43;
+        sprintf(path, "%sscore.txt", argv[3]); fprintf(fopen(path, "w"), "%ld", n); return 42;"#,
+    );
+    let settings = "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 1}";
+    let unbounded = package(&[
+        ("problem.yaml", settings),
+        ("output_validator/score.c", &scorer),
+        ("data/secret/test_group.yaml", "max_score: unbounded"),
+    ]);
+    let legacy = package(&[
+        ("problem.yaml", "type: scoring\nvalidation: custom score"),
+        (".timelimit", "1"),
+        ("output_validators/score.c", &scorer),
+        ("data/testdata.yaml", "on_reject: continue"),
+    ]);
+    let least = package(&[
+        ("problem.yaml", settings),
+        ("output_validator/score.c", &scorer),
+        ("data/secret/test_group.yaml", "score_aggregation: min\nmax_score: 50"),
+        ("data/secret/a/test_group.yaml", "score_aggregation: min\nmax_score: 50"),
+        ("data/secret/b/test_group.yaml", "score_aggregation: sum\nmax_score: 50"),
+    ]);
+    for (bench, [whole, part]) in
+        [(unbounded, [10.0, 1.0]), (legacy, [10.0, 1.0]), (least, [3.0, 0.0])]
+    {
+        add_kattis_numbers(&bench, &[("secret/a/1", "3"), ("secret/b/1", "7")]);
+        export(&bench, "problem", "kattis", "kattis");
+        for folder in ["problem", "kattis"] {
+            check(
+                &bench,
+                folder,
+                &[(&printing("n"), "AC", whole), (&printing("n - 6"), "WA", part)],
+            );
+        }
+    }
+}

@@ -99,3 +99,11 @@ fn graders_decide_a_pass_fail_problem_too() {
     bench.put("data/secret/b/testdata.yaml", "grader_flags: first_error");
     scores(&bench.submit(WRONG_IF_LARGE), 100.0, 100.0);
 }
+
+#[test]
+fn a_grader_may_reject_what_passed_every_test() {
+    let bench = Bench::kattis(LEGACY, "type: scoring");
+    bench.doubles("secret", &[1]).put("data/secret/testdata.yaml", "grading: custom");
+    bench.put("graders/no.c", "#include <stdio.h>\nint main(void) { puts(\"WA 0\"); }");
+    assert_eq!(bench.submit(RIGHT).has_verdict("WA").report()["groups"][0]["verdict"], "WA");
+}

@@ -90,3 +90,17 @@ fn the_draft_has_its_own_keys_and_shares_out_what_is_left() {
     let bench = package(DRAFT, "", "scoring: {score: 20, aggregation: sum}", "");
     scores(&bench.submit(WRONG_IF_ODD), 95.0, 100.0);
 }
+
+#[test]
+fn a_draft_with_no_settings_of_its_groups_is_scored_out_of_100() {
+    let bench = Bench::kattis(DRAFT, "type: scoring");
+    bench.doubles("sample", &[2]).doubles("secret", &[1, 2, 4, 6]);
+    assert_eq!(bench.submit(WRONG_IF_ODD).has_verdict("WA").score(), 75.0);
+}
+
+#[test]
+fn scores_in_a_pass_fail_problem_are_refused() {
+    let bench = Bench::kattis(FINAL, "");
+    bench.doubles("secret/a", &[1]).put("data/secret/a/test_group.yaml", "max_score: 100");
+    bench.submit(RIGHT).has_status(2).prints("add `type: scoring`");
+}

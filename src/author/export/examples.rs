@@ -163,6 +163,8 @@ fn observe(report: &Report, foreseen: Option<Fate>) -> Option<Fate> {
 
 fn is_as_expected(problem: &Problem, example: &Example, report: &Report) -> bool {
     let (expected, score) = (&example.expected, report.score);
+    // A grading accepts a partial solution in spite of its failures.
+    let is_forgiven = expected.is_graded && expected.marks == Some(Marks::Partial);
     let has_marks = match expected.marks {
         Some(Marks::Full) => report.has_full_marks(),
         Some(Marks::Partial) => (score > 0.0 || expected.is_graded) && score < report.max_score,
@@ -170,7 +172,10 @@ fn is_as_expected(problem: &Problem, example: &Example, report: &Report) -> bool
     };
     has_marks
         && expected.score.is_none_or(|(low, high)| (low..=high).contains(&score))
-        && report.verdict.is_some_and(|found| possible_verdicts(problem, example).contains(&found))
+        && (is_forgiven
+            || report
+                .verdict
+                .is_some_and(|found| possible_verdicts(problem, example).contains(&found)))
 }
 
 /// Judges them on what has been written so far.

@@ -68,8 +68,8 @@ pub fn check_order(job: &mut Job, written: impl Iterator<Item = usize>) {
 
 pub fn max_score(problem: &Problem) -> f64 {
     match &problem.grading {
-        Some(grading) if grading.root.max_score.is_finite() => grading.root.max_score,
-        _ => problem.groups.iter().map(|group| group.points).sum(),
+        Some(grading) => grading.root.max_score,
+        None => problem.groups.iter().map(|group| group.points).sum(),
     }
 }
 

@@ -118,7 +118,8 @@ impl Job<'_> {
     fn compare_with(&mut self, copy: &Problem) {
         let (before, after) = (groups::max_score(self.problem), groups::max_score(copy));
         if (before - after).abs() > 1e-6 && before.is_finite() {
-            let (before, after) = (decimal(before, 6), decimal(after, 6));
+            let after = if after.is_finite() { decimal(after, 6) } else { "unbounded".into() };
+            let before = decimal(before, 6);
             self.losses.add(Stake::Score, format!("the top score is {after}, and was {before}"));
         }
         let python = self.engine.languages.get("python");

@@ -124,16 +124,29 @@ impl<'a> Examiner<'a> {
         trial.wants_transcript = case.interactor.is_some();
         trial.overtime =
             if margin == Margin::Half { trial.limits.time / 2 } else { Duration::ZERO };
-        let outcome = trial.run(rig.station(Seat::Submission)?)?;
+        let mut outcome = trial.run(rig.station(Seat::Submission)?)?;
         if outcome.verdict == Verdict::JudgeError {
             let message = format!("the jury fails on seed {seed}, from `{}`", test.name);
             let fault = Diagnostic::new(message, "mend the checker or the interactor");
             return Err(Error::Judge(with_input(fault.with_log(outcome.message), &input).into()));
         }
-        if !outcome.verdict.is_failure() {
+        // Under a measure, less than the best is what most right solutions get.
+        let is_short = outcome.credit < 1.0 && materials.problem.measure.is_none();
+        if !outcome.verdict.is_failure() && !is_short {
             return Ok(None);
         }
-        self.try_reference(trial, rig).map_err(by_reference)?;
+        let own_credit = self.try_reference(trial, rig).map_err(by_reference)?;
+        if !outcome.verdict.is_failure() {
+            let Some(more) = own_credit.filter(|more| *more > outcome.credit) else {
+                return Ok(None);
+            };
+            let [less, more] =
+                [outcome.credit, more].map(|credit| crate::text::decimal(credit * 100.0, 1));
+            outcome.message = format!(
+                "it earns {less}% of the credit, and the reference {more}%\n{}",
+                outcome.message
+            );
+        }
         Ok(Some(Failure { input: bytes, answer: answer.clone(), outcome }))
     }
 
@@ -161,20 +174,21 @@ impl<'a> Examiner<'a> {
     }
 
     /// A jury may refuse every output for an input, and that is no fault of the submission.
-    fn try_reference(&self, failed: Trial, rig: &mut Rig) -> Result<()> {
+    /// Returns the reference's credit, if it was run.
+    fn try_reference(&self, failed: Trial, rig: &mut Rig) -> Result<Option<f64>> {
         let case = failed.case;
         if case.problem.reference.is_none() || case.checker.or(case.interactor).is_none() {
-            return Ok(());
+            return Ok(None);
         }
         let reference = self.materials.reference(case.test)?;
         if reference.program.key.name() == failed.program.key.name() {
-            return Ok(());
+            return Ok(None);
         }
         let outcome = Trial::new(case, reference.program).run(rig.station(Seat::Reference)?)?;
         // A brute force is often both slow and large.
         if matches!(outcome.verdict, Verdict::Accepted | Verdict::TimeLimit | Verdict::MemoryLimit)
         {
-            return Ok(());
+            return Ok(Some(outcome.credit));
         }
         let message = format!("{}: {}", outcome.verdict.in_words(), outcome.message);
         let fault = Diagnostic::new(message, "mend the reference, or the generator");

@@ -9,7 +9,7 @@ use crate::problem::{Answer, Input, Problem, Test};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// How many seeds in a row go to a generator whose input has at most that many bytes.
+/// How many seeds of each cycle go to a generator whose input has at most that many bytes.
 const TURNS: [(u64, usize); 3] = [(4 << 10, 50), (256 << 10, 5), (u64::MAX, 1)];
 
 /// One way to call a generator.
@@ -112,11 +112,13 @@ impl<'a> Rota<'a> {
         let size = |index: usize| Ok((materials.input(&sources[index].test)?.size()?, index));
         let sizes = materials.engine.map(sources.len(), size);
         let sizes = sizes.into_iter().collect::<Result<BTreeSet<_>>>()?;
-        let turns = sizes.into_iter().flat_map(|(size, index)| {
-            let turns = TURNS.iter().find(|(most, _)| size <= *most).map_or(1, |(_, turns)| *turns);
-            std::iter::repeat_n(&sources[index], turns)
-        });
-        Ok(Self(turns.collect()))
+        let turns =
+            |size: u64| TURNS.iter().find(|(most, _)| size <= *most).map_or(1, |(_, turns)| *turns);
+        // Each kind of size has its rounds, in which its sources alternate.
+        let sizes = Vec::from_iter(sizes);
+        let kinds = sizes.chunk_by(|a, b| turns(a.0) == turns(b.0));
+        let rounds = kinds.flat_map(|kind| std::iter::repeat_n(kind, turns(kind[0].0)));
+        Ok(Self(rounds.flatten().map(|(_, index)| &sources[*index]).collect()))
     }
 
     /// It depends on the seed alone, so that `--seed` repeats a case.

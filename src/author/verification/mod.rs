@@ -62,6 +62,7 @@ impl Verification {
         self.add(probes::check(materials)?, watch);
         self.add(Some(duplicates::check(materials)?), watch);
         submissions::judge(materials, settings, self, watch)?;
+        self.add(submissions::without_reference(problem), watch);
         self.catches = catches::list(&self.submissions);
         watch(Step::Begun("trying answers and garbage as output"));
         self.add(answers::check(materials, &self.submissions)?, watch);

@@ -1,6 +1,6 @@
 //! Each example submission gets what the package expects of it.
 
-use super::{Judged, Level, Settings, Step, Verification, Watcher};
+use super::{Check, Finding, Judged, Level, Settings, Step, Verification, Watcher};
 use crate::author::{Standing, standing};
 use crate::diagnostic::Result;
 use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
@@ -25,6 +25,17 @@ pub fn judge(
         verification.status = verification.status.max(judged.status);
         verification.submissions.push(judged);
     })
+}
+
+pub fn without_reference(problem: &Problem) -> Option<Check> {
+    let message =
+        "no submission is expected to be accepted, so nothing shows that the tests can be passed";
+    let finding =
+        Finding::new(Level::Warning, message.into(), "add a right solution to the package");
+    problem
+        .reference
+        .is_none()
+        .then(|| Check::new("reference", "there is none".into(), vec![finding]))
 }
 
 /// Whatever is expected of a test or a group, it must be run for that.

@@ -41,8 +41,11 @@ fn add_node(groups: &mut Vec<Group>, node: &mut Node, weight: f64, needs: &[usiz
     if !tests.is_empty() {
         let is_each = matches!(score, Aggregate::Sum | Aggregate::Average);
         let times = if is_each { tests.len() as f64 } else { 1.0 };
-        let is_decided = !is_exact || node.max_score < node.accept_score * times;
-        let own = match node.max_score {
+        // The weight has been divided by the count already.
+        let most = node.max_score
+            * if score == Aggregate::Average && !takes_last { count as f64 } else { 1.0 };
+        let is_decided = !is_exact || most < node.accept_score * times - 1e-9;
+        let own = match most {
             most if most.is_finite() && is_decided && tests.len() == count => most,
             _ => node.accept_score * times,
         };

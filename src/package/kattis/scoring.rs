@@ -24,7 +24,12 @@ pub fn arrange(loader: &mut Loader, spec: &Setting, data: &Folder) {
     let has_graders = match loader.version {
         Version::Legacy => true,
         Version::Draft => {
-            for_scores.is_none() && files.all(|file| file.path().ends_with("testdata.yaml"))
+            // problemtools reads the draft as legacy, but its own text became 2025-09.
+            let is_unset =
+                files.clone().next().is_none() && loader.tree.children("graders/").is_empty();
+            for_scores.is_none()
+                && files.all(|file| file.path().ends_with("testdata.yaml"))
+                && !(is_unset && loader.kind.is_scoring)
         }
         Version::Final => false,
     };
@@ -41,8 +46,11 @@ pub fn arrange(loader: &mut Loader, spec: &Setting, data: &Folder) {
     } else if loader.kind.is_scoring {
         by_aggregation(loader, data);
     } else {
-        if data.find_key(&SCORING_KEYS).is_some() {
-            loader.remark("Scores are passed over: problem.yaml lacks `type: scoring`.".into());
+        if let Some(setting) = data.find_key(&SCORING_KEYS) {
+            let message = format!("`{}` is only for scoring problems", setting.key());
+            loader.faults.push(
+                setting.fault(message, "add `type: scoring` to problem.yaml, or remove this key"),
+            );
         }
         loader.problem.groups = pass_fail(data);
     }
@@ -189,7 +197,7 @@ fn check(
     plain: &[&Folder],
     inner: &[(&Folder, Terms)],
 ) {
-    let is_final = loader.version == Version::Final;
+    let (is_final, tree) = (loader.version == Version::Final, loader.tree);
     let mut fault = |folder: &Folder, message: &str, remedy: &str| {
         loader.file_fault(&format!("data/{}", folder.name), message, remedy)
     };
@@ -209,7 +217,11 @@ fn check(
     if !inner.is_empty() && has_own_tests {
         fault(folder, "it holds both tests and groups", "move its tests into a group");
     }
-    for other in plain {
+    // A file that could not be read has had its fault.
+    for other in plain.iter().filter(|other| {
+        other.settings.is_some()
+            || tree.file(&format!("data/{}/test_group.yaml", other.name)).is_none()
+    }) {
         if !inner.is_empty() {
             fault(
                 other,

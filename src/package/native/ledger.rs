@@ -62,7 +62,7 @@ impl Ledger {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path, 2 * caps::SETTINGS_BYTES)?;
         let text = text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into());
-        Self::parse(path, &text::normalise(&text))
+        Self::parse(path, &text::normalise(&text).replace('\r', "\n"))
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self> {

@@ -28,8 +28,8 @@ pub fn write(
 ) -> Result<()> {
     let data = Data { cases, is_adapted, validators };
     if plan.is_scored && plan.parts[1].path != "secret" {
-        let total = max_score(plan.parts.iter().map(|part| part.points).sum());
-        job.out.bytes("data/secret/test_group.yaml", format!("max_score: {total}\n"))?;
+        let sum = (plan.parts.iter().map(|part| part.points).sum(), Aggregation::Sum);
+        job.out.bytes("data/secret/test_group.yaml", terms(plan.whole.unwrap_or(sum)))?;
     }
     for (index, part) in plan.parts.iter().enumerate() {
         let scoring = if plan.is_scored && index > 0 { scoring(plan, part) } else { String::new() };
@@ -41,15 +41,19 @@ pub fn write(
     data.write_probes(job)
 }
 
-fn scoring(plan: &Plan, part: &Part) -> String {
-    let aggregation = match part.aggregation {
+fn terms((points, aggregation): (f64, Aggregation)) -> String {
+    let aggregation = match aggregation {
         Aggregation::PassFail => "pass-fail",
         Aggregation::Min => "min",
         Aggregation::Sum => "sum",
     };
+    let most = if points.is_finite() { max_score(points).to_string() } else { "unbounded".into() };
+    format!("max_score: {most}\nscore_aggregation: {aggregation}\n")
+}
+
+fn scoring(plan: &Plan, part: &Part) -> String {
     let needs: Vec<_> = part.needs.iter().map(|need| &plan.parts[*need].path).collect();
-    let most = max_score(part.points);
-    format!("max_score: {most}\nscore_aggregation: {aggregation}\n{}", line("require_pass", &needs))
+    terms((part.points, part.aggregation)) + &line("require_pass", &needs)
 }
 
 fn line(key: &str, values: &[impl AsRef<str>]) -> String {

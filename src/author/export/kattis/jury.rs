@@ -33,6 +33,7 @@ pub fn write_output_validator(job: &mut Job, cases: &Cases, plan: &Plan) -> Resu
             if !scales
                 && speaks_kattis(job, tool)
                 && !(plan.is_scored
+                    && plan.whole.is_none()
                     && (problem.measure.is_some() || groups::jury_gives_scores(problem)))
                 && kept.all(|(test, case)| {
                     cases::comparing_options(problem, test, case).is_empty()
@@ -57,7 +58,7 @@ pub fn write_output_validator(job: &mut Job, cases: &Cases, plan: &Plan) -> Resu
 }
 
 /// Whether it is a Kattis program as it stands, and will be read back as one.
-fn speaks_kattis(job: &Job, tool: &Tool) -> bool {
+pub fn speaks_kattis(job: &Job, tool: &Tool) -> bool {
     tool.protocol == Protocol::Kattis
         && Tool::new(tool.sources.clone(), Protocol::Kattis).protocol == Protocol::Kattis
         && is_standard(job, &tool.sources)

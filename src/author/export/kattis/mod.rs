@@ -3,6 +3,7 @@
 mod cases;
 mod data;
 mod examples;
+mod graded;
 mod includes;
 mod jury;
 mod latex;

@@ -10,6 +10,8 @@ pub struct Plan {
     /// The samples first, if only as an empty part.
     pub parts: Vec<Part>,
     pub is_scored: bool,
+    /// The most that all parts score, and how they combine, if the package's own grading is kept.
+    pub whole: Option<(f64, Aggregation)>,
 }
 
 /// A folder of tests.
@@ -45,7 +47,8 @@ impl Part {
     /// What its tests' credits are multiplied by, if the output validator may score them at all.
     pub fn scale(&self) -> Option<f64> {
         let most = max_score(self.points);
-        let scale = if most - self.points < 1e-9 { 1.0 } else { self.points / most };
+        let scale =
+            if most.is_infinite() || most - self.points < 1e-9 { 1.0 } else { self.points / most };
         (self.aggregation != Aggregation::PassFail).then_some(scale)
     }
 
@@ -57,6 +60,10 @@ impl Part {
 
 impl Plan {
     pub fn new(job: &mut Job, cases: &Cases) -> Result<Self> {
+        if let Some(mut plan) = super::graded::plan(job) {
+            plan.name_parts();
+            return Ok(plan);
+        }
         let mut all = groups::arrange(job);
         all.iter_mut().for_each(|group| leave_out(group, cases));
         if all[1..].iter().all(|group| group.tests.is_empty()) {
@@ -66,8 +73,10 @@ impl Plan {
         }
         let has_part_credit = groups::has_part_credit(job.problem);
         let mut plan = match is_pass_fail(&all) && !has_part_credit {
-            true => Self { parts: pass_fail(job, &all), is_scored: false },
-            false => Self { parts: scored(job, &all, has_part_credit), is_scored: true },
+            true => Self { parts: pass_fail(job, &all), is_scored: false, whole: None },
+            false => {
+                Self { parts: scored(job, &all, has_part_credit), is_scored: true, whole: None }
+            }
         };
         plan.name_parts();
         groups::check_order(job, plan.parts.iter().flat_map(|part| part.tests.iter().copied()));

@@ -20,9 +20,11 @@ pub fn write(job: &mut Job, plan: &Plan) -> Result<()> {
             job.losses.name(Stake::Nothing, text, &one.example.name);
             continue;
         }
-        if one.example.entry.is_some() {
-            let text = "these submissions' entry points are now told from their files";
+        if one.example.entry.is_some() && one.sources.files.len() > 1 {
+            let text =
+                "problem.toml cannot name these submissions' entry points, so they are left out";
             job.losses.name(Stake::Nothing, text, &one.example.name);
+            continue;
         }
         let name = taken.claim(&format!("{}/{}", folder(one.fate), one.name));
         one.write(&job.out, &format!("submissions/{name}"))?;

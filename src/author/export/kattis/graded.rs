@@ -1,0 +1,99 @@
+//! Carries a nested grading as it is, where Kattis has its like: unbounded scores, and the least
+//! of several groups. The package's own output validator then gives the scores, with no adapter.
+
+use super::super::{Job, Stake, groups};
+use super::jury::speaks_kattis;
+use super::parts::{Aggregation, Part, Plan};
+use crate::problem::{Aggregate, Goal, Grader, Marking, Member, Node, Problem};
+
+pub fn plan(job: &mut Job) -> Option<Plan> {
+    let problem = job.problem;
+    let grading = problem
+        .grading
+        .as_ref()
+        .filter(|grading| !grading.is_like_groups && grading.goal == Goal::Most)?;
+    let (sample, secret) = match grading.root.nodes().collect::<Vec<_>>()[..] {
+        [sample, secret] => (Some(sample), secret),
+        [secret] if secret.name != groups::SAMPLE => (None, secret),
+        _ => return None,
+    };
+    let leaves: Vec<_> =
+        if secret.group.is_some() { vec![secret] } else { secret.nodes().collect() };
+    let tests = sample.map_or(Some(Vec::new()), own_tests)?;
+    let mut parts = vec![Part { group: groups::SAMPLE.into(), tests, ..Part::default() }];
+    for leaf in &leaves {
+        let find = |need: &usize| {
+            let place = parts.iter().position(|part| part.group == problem.groups[*need].name)?;
+            (parts[place].aggregation == Aggregation::PassFail).then_some(place)
+        };
+        let needs = leaf.needs.iter().map(find).collect::<Option<_>>()?;
+        parts.push(Part { needs, ..part(problem, leaf)? });
+    }
+    let (whole, points) = (aggregation(secret)?, parts[1..].iter().map(|part| part.points));
+    let most = match points.clone().sum::<f64>() {
+        sum if sum.is_infinite() || secret.max_score.is_infinite() => f64::INFINITY,
+        _ => secret.max_score,
+    };
+    if !groups::jury(problem).all(|tool| speaks_kattis(job, tool))
+        || (most.is_finite() && most.fract() != 0.0)
+    {
+        return None;
+    }
+    let Grader::Standard { score, takes_last, .. } = grading.root.grader else { return None };
+    let ignores_samples = sample.is_none_or(|sample| {
+        !grading.root.stops_at_rejection
+            && (takes_last || (score == Aggregate::Sum && sample.max_score == 0.0))
+    });
+    // After a rejection the least is 0 anyway, but a sum would have gone on.
+    let stops_short =
+        |node: &Node| node.stops_at_rejection && aggregation(node) == Some(Aggregation::Sum);
+    for (is_lost, text) in [
+        (!ignores_samples, "samples no longer add to the score, nor end judging when they fail"),
+        (
+            leaves.iter().copied().chain([secret]).any(stops_short),
+            "`on_reject: break`: tests after a failure now count too",
+        ),
+    ] {
+        if is_lost {
+            job.has_other_rules = true;
+            job.losses.add(Stake::Score, text);
+        }
+    }
+    Some(Plan { parts, is_scored: true, whole: Some((most, whole)) })
+}
+
+fn part(problem: &Problem, node: &Node) -> Option<Part> {
+    let (tests, aggregation) = (own_tests(node)?, aggregation(node)?);
+    let is_open = |test: &usize| matches!(problem.tests[*test].marking, Marking::Unbounded { .. });
+    let points = match aggregation {
+        _ if tests.iter().any(is_open) && groups::jury_gives_scores(problem) => f64::INFINITY,
+        Aggregation::Sum => node.accept_score * tests.len() as f64,
+        Aggregation::Min => node.accept_score,
+        Aggregation::PassFail => node.max_score,
+    };
+    let is_whole = points.is_infinite() || (points - points.round()).abs() < 1e-9;
+    (is_whole && points >= 0.0 && node.reject_score == 0.0).then(|| Part {
+        group: node.name.clone(),
+        tests,
+        points: points.round(),
+        aggregation,
+        ..Part::default()
+    })
+}
+
+/// Nothing if it holds groups too.
+fn own_tests(node: &Node) -> Option<Vec<usize>> {
+    node.members
+        .iter()
+        .map(|member| if let Member::Test(test) = member { Some(*test) } else { None })
+        .collect()
+}
+
+fn aggregation(node: &Node) -> Option<Aggregation> {
+    match node.grader {
+        Grader::Standard { score: Aggregate::Sum, takes_last: false, .. } => Some(Aggregation::Sum),
+        Grader::Standard { score: Aggregate::Min, takes_last: false, .. } => Some(Aggregation::Min),
+        Grader::Standard { score: Aggregate::AllOrNothing, .. } => Some(Aggregation::PassFail),
+        _ => None,
+    }
+}
