@@ -61,7 +61,7 @@ fn a_package_that_lacks_its_settings_is_not_judged_as_a_bare_folder() {
     for sign in ["checker.c", "graders/grader.c", "problem.toml.txt", "task.yml", "tests/a/1.in"] {
         let bench = package(&PAIR);
         add(&bench, &[(sign, "")]);
-        refused(&bench).prints("no problem.toml").prints(&format!("`{sign}` shows"));
+        refused(&bench).prints("no problem.toml").prints(&format!("`{sign}` looks like"));
         bench.run("verify", &["problem"]).has_status(2).prints("no problem.toml");
     }
     refused(&package(&[("notes.txt", "")])).prints("problem.xml").prints("task.yaml");

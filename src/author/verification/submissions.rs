@@ -1,6 +1,6 @@
 //! Each example submission gets what the package expects of it.
 
-use super::{Check, Finding, Judged, Level, Settings, Step, Verification, Watcher};
+use super::{Check, Judged, Level, Settings, Step, Verification, Watcher};
 use crate::author::{Standing, standing};
 use crate::diagnostic::Result;
 use crate::judge::{self, Audience, Materials, Options, Runs, Submission};
@@ -28,14 +28,8 @@ pub fn judge(
 }
 
 pub fn without_reference(problem: &Problem) -> Option<Check> {
-    let message =
-        "no submission is expected to be accepted, so nothing shows that the tests can be passed";
-    let finding =
-        Finding::new(Level::Warning, message.into(), "add a right solution to the package");
-    problem
-        .reference
-        .is_none()
-        .then(|| Check::new("reference", "there is none".into(), vec![finding]))
+    let reason = "there is no accepted submission to show that the tests can be passed";
+    problem.reference.is_none().then(|| Check::skipped("reference", reason))
 }
 
 /// Whatever is expected of a test or a group, it must be run for that.
