@@ -26,6 +26,8 @@ pub enum Failure {
 
 impl Client {
     pub fn new(address: Address) -> Self {
+        // ureq is built without a provider of its own. This fails only if one is there already.
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
