@@ -117,7 +117,8 @@ impl Site {
     /// A team's question, or the jury's message. Whatever `new` says, a team speaks only for itself.
     pub async fn clarify(&self, viewer: &Viewer, mut new: NewClarification) -> Answer<i64> {
         let account = viewer.account()?;
-        new.text = new.text.trim().replace("\r\n", "\n");
+        // PostgreSQL stores no NUL in text.
+        new.text = new.text.trim().replace("\r\n", "\n").replace('\0', "\u{fffd}");
         if new.text.is_empty() || new.text.len() > CLARIFICATION_BYTES {
             return Err(Refusal::bad(format!(
                 "the text is empty or too long; write from 1 to {CLARIFICATION_BYTES} bytes"

@@ -13,6 +13,7 @@ mod sources;
 mod times;
 
 pub use extensions::Standing;
+pub use request::Incoming;
 pub use sources::zip_of;
 
 use super::refusal::{Answer, Refusal};
@@ -24,7 +25,7 @@ use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use axum::{Json, Router};
-use request::{Call, Incoming};
+use request::Call;
 use serde_json::{Value, json};
 use std::sync::Arc;
 

@@ -1,5 +1,6 @@
 //! What holds of every request and every response.
 
+use crate::server::api::Incoming;
 use crate::server::refusal::Refusal;
 use axum::extract::Request;
 use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
@@ -24,6 +25,7 @@ pub async fn guard(request: Request, next: Next) -> Response {
     let mut response = if [Method::GET, Method::HEAD].contains(request.method()) {
         next.run(request).await
     } else if is_cross_site(request.headers()) {
+        Incoming::new(request.into_body()).discard().await;
         Refusal::forbidden("this request came from another site; use this site's own pages")
             .into_response()
     } else {

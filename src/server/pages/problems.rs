@@ -18,6 +18,7 @@ use askama::Template;
 use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::Response;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 const RECENT_SUBMISSIONS: usize = 5;
@@ -68,10 +69,11 @@ fn items(view: &View) -> List {
     let own = view.account().and_then(|account| {
         scoreboard::rows(view, ranking).into_iter().find(|row| row.team.id == account.id)
     });
+    let tried: HashSet<_> = submissions::own_in(view).map(|seen| &seen.offered.id).collect();
     let item = |(place, offered): (usize, &Offered)| {
         let limits = offered.problem.limits;
         let seconds = decimal(limits.time.as_secs_f64(), 3);
-        let has_tried = submissions::own_to(view, offered).next().is_some();
+        let has_tried = tried.contains(&offered.id);
         Item {
             label: offered.label.clone(),
             link: Link { path: problem_path(offered), text: one_line(&offered.problem.title) },
@@ -158,8 +160,8 @@ pub async fn problem(
         downloads: samples.chain(presentation.downloads.iter().map(attachment)).collect(),
         forms,
         recent: visit.view(|view| {
-            let own = submissions::own_to(view, &offered).rev().take(RECENT_SUBMISSIONS);
-            own.map(|seen| Line::of(&seen, &visit)).collect()
+            let own = submissions::own_in(view).rev().filter(|seen| seen.offered.id == id);
+            own.take(RECENT_SUBMISSIONS).map(|seen| Line::of(&seen, &visit)).collect()
         }),
     };
     Ok(visit.show(Page::new(problem_name(&offered), body)))

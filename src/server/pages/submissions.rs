@@ -3,7 +3,6 @@
 use super::frame::Page;
 use super::parts::{Badge, Link, Moment, score_of};
 use super::visit::{Fields, Visit};
-use crate::server::catalogue::Offered;
 use crate::server::refusal::Answer;
 use crate::server::view::{Seen, View};
 use askama::Template;
@@ -16,14 +15,6 @@ const PER_PAGE: usize = 50;
 pub fn own_in<'a>(view: &View<'a>) -> impl DoubleEndedIterator<Item = Seen<'a>> + use<'a> {
     let own = view.account().map(|account| account.id);
     view.submissions().filter(move |seen| Some(seen.team.id) == own)
-}
-
-pub fn own_to<'a>(
-    view: &View<'a>,
-    offered: &Offered,
-) -> impl DoubleEndedIterator<Item = Seen<'a>> + use<'a> {
-    let id = offered.id.clone();
-    own_in(view).filter(move |seen| seen.offered.id == id)
 }
 
 pub struct Line {

@@ -6,6 +6,7 @@ use super::visit::Visit;
 use super::{problems, submissions};
 use crate::language::Language;
 use crate::problem::Problem;
+use crate::server::api::Incoming;
 use crate::server::blocking;
 use crate::server::catalogue::Offered;
 use crate::server::intake::{self, MOST_FILES, Upload};
@@ -13,17 +14,12 @@ use crate::server::refusal::{Answer, Refusal};
 use crate::server::store::Files;
 use crate::text;
 use askama::Template;
-use axum::body::Body;
+use axum::extract::multipart::MultipartError;
 use axum::extract::{FromRequest, Multipart, Path, Request};
 use axum::response::{IntoResponse, Redirect, Response};
-use futures_util::StreamExt;
-use std::time::Duration;
 
 /// Room for the names and boundaries of a form's parts.
-const FRAMING_BYTES: usize = MOST_FILES * 1024;
-/// A browser shows no answer until it has sent all, so this much is read and dropped.
-const MOST_DROPPED_BYTES: usize = 256 << 20;
-const PATIENCE: Duration = Duration::from_secs(60);
+const FRAMING_BYTES: u64 = MOST_FILES as u64 * 1024;
 
 /// What a form held.
 #[derive(Default)]
@@ -114,23 +110,18 @@ pub async fn send(visit: Visit, Path(id): Path<String>, request: Request) -> Ans
 }
 
 impl Draft {
-    /// Whatever came whole before a fault is kept.
     async fn read(&mut self, request: Request, most_bytes: u64) -> Answer<()> {
         let (parts, body) = request.into_parts();
+        let mut body = Incoming::new(body);
         // A browser sends each pasted line break as two bytes.
-        let (start, is_whole) = start_of(body, 2 * most_bytes as usize + FRAMING_BYTES).await?;
+        let bytes = body.read(2 * most_bytes + FRAMING_BYTES, intake::too_large(most_bytes)).await;
+        body.discard().await;
         let unreadable = || Refusal::bad("the form cannot be read; send it again from this page");
-        let form = Multipart::from_request(Request::from_parts(parts, start.into()), &()).await;
-        match self.fill(form.map_err(|_| unreadable())?).await {
-            _ if !is_whole => Err(intake::too_large(most_bytes)),
-            filled => filled.map_err(|_| unreadable()),
-        }
+        let form = Multipart::from_request(Request::from_parts(parts, bytes?.into()), &()).await;
+        self.fill(form.map_err(|_| unreadable())?).await.map_err(|_| unreadable())
     }
 
-    async fn fill(
-        &mut self,
-        mut form: Multipart,
-    ) -> Result<(), axum::extract::multipart::MultipartError> {
+    async fn fill(&mut self, mut form: Multipart) -> Result<(), MultipartError> {
         while let Some(field) = form.next_field().await? {
             match (field.name().unwrap_or_default(), field.file_name().map(str::to_owned)) {
                 ("token", _) => self.token = field.text().await?,
@@ -160,21 +151,6 @@ impl Draft {
         }
         Ok(Upload { problem: offered.id.clone(), language, files, ..Upload::default() })
     }
-}
-
-/// At most that many bytes, and whether they are all.
-async fn start_of(body: Body, most_bytes: usize) -> Answer<(Vec<u8>, bool)> {
-    let (mut chunks, mut start, mut total) = (body.into_data_stream(), Vec::new(), 0);
-    let broken = || Refusal::bad("the upload broke off; send it again");
-    while total <= most_bytes + MOST_DROPPED_BYTES
-        && let Some(chunk) =
-            tokio::time::timeout(PATIENCE, chunks.next()).await.map_err(|_| broken())?
-    {
-        let chunk = chunk.map_err(|_| broken())?;
-        total += chunk.len();
-        start.extend_from_slice(&chunk[..chunk.len().min(most_bytes - start.len())]);
-    }
-    Ok((start, total <= most_bytes))
 }
 
 /// The name that the problem asks for, if it asks for one in that language.

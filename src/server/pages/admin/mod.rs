@@ -8,6 +8,7 @@ use super::frame::Page;
 use super::parts::Moment;
 use super::submissions::Line;
 use super::visit::{Fields, Posted, Visit};
+use crate::server::api::Incoming;
 use crate::server::refusal::Answer;
 use crate::server::site::Site;
 use crate::server::store::{Judgement, LEASE, Rejudging, State, WorkerStatus};
@@ -35,7 +36,10 @@ pub fn router() -> Router<Arc<Site>> {
 }
 
 async fn admit(visit: Visit, request: Request, next: Next) -> Answer<Response> {
-    visit.viewer.must_be_admin()?;
+    if let Err(refusal) = visit.viewer.must_be_admin() {
+        Incoming::new(request.into_body()).discard().await;
+        return Err(refusal);
+    }
     Ok(next.run(request).await)
 }
 
