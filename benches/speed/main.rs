@@ -1,7 +1,7 @@
 //! Runs juiz side by side with what it is measured against, and prints each ratio beside its target.
 //!
 //! `cargo bench` runs all of them, and `cargo bench -- WORD` those whose names hold the word.
-//! It needs gcc, g++, rustc, cmp, bubblewrap, check50, BAPCtools and problemtools.
+//! It needs gcc, g++, rustc, cmp, bubblewrap, check50, BAPCtools, problemtools and PostgreSQL.
 //! `JUIZ_TEST_ISOLATION` picks the isolation level.
 
 mod class;
@@ -9,6 +9,14 @@ mod class;
 mod common;
 mod judging;
 mod kattis;
+#[cfg(feature = "server")]
+#[path = "../../tests/server/postgres.rs"]
+mod postgres;
+#[cfg(feature = "server")]
+mod serving;
+#[cfg(feature = "server")]
+#[path = "../../tests/server/site.rs"]
+mod site;
 mod stress;
 mod suites;
 mod timing;
@@ -20,13 +28,15 @@ fn main() {
         return;
     }
     println!("| Work | Measured | Result | Target | |\n|---|---|---|---|---|");
-    for (name, benchmark) in judging::ALL
+    let all = judging::ALL
         .into_iter()
         .chain(class::ALL)
         .chain(suites::ALL)
         .chain(kattis::ALL)
-        .chain(stress::ALL)
-    {
+        .chain(stress::ALL);
+    #[cfg(feature = "server")]
+    let all = all.chain(serving::ALL);
+    for (name, benchmark) in all {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             benchmark();
         }

@@ -142,12 +142,6 @@ impl Site {
     /// Reads the served folder again. If it has faults, the site stays as it was.
     pub async fn reload(self: &Arc<Self>, viewer: &Viewer) -> Answer<()> {
         viewer.must_be_admin()?;
-        // An admin who leaves must not stop it between publishing and serving.
-        let reloading = tokio::spawn(self.clone().replace_catalogue());
-        reloading.await.map_err(|error| Error::from(std::io::Error::other(error)))?
-    }
-
-    async fn replace_catalogue(self: Arc<Self>) -> Answer<()> {
         let _turn = self.reloading.lock().await;
         let site = self.clone();
         let read = move || {

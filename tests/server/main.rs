@@ -3,21 +3,24 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod postgres;
 mod site;
 
+mod api;
+mod api_leaks;
+mod api_rankings;
+mod backup;
 mod browser;
 mod browser_driver;
+mod clients;
+mod contest;
+mod durability;
+mod feed;
+mod limits;
 mod pages;
 mod pages_crawl;
 mod pages_guards;
 mod pages_user;
 mod starting;
-
-mod api;
-mod api_leaks;
-mod api_rankings;
-mod clients;
-mod contest;
-mod feed;
-mod limits;
 mod submit;
+mod workers;

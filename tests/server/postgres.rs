@@ -90,17 +90,17 @@ impl Cluster {
     }
 
     /// The rows, with `|` between columns; or the error.
-    pub fn ask_as(&self, role: &str, sql: &str) -> Result<String, String> {
+    pub fn ask_at(&self, url: &str, sql: &str) -> Result<String, String> {
         let mut psql = self.program("psql");
         psql.env("PGOPTIONS", "-c search_path=juiz");
-        let output = psql.args(["-XAt", "-c", sql, &self.url_of(role, "juiz")]).output().unwrap();
+        let output = psql.args(["-XAt", "-c", sql, url]).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
         if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
     }
 
     #[track_caller]
     pub fn ask(&self, sql: &str) -> String {
-        self.ask_as("owner", sql).unwrap()
+        self.ask_at(&self.url(), sql).unwrap()
     }
 
     #[track_caller]

@@ -52,6 +52,45 @@ impl Drop for Process {
     }
 }
 
+/// A `juiz worker` with one slot.
+pub struct Worker {
+    pub process: Process,
+    output: tempfile::NamedTempFile,
+}
+
+impl Worker {
+    pub fn command(bench: &Bench, database: &str) -> Command {
+        bench.command("worker", &["--database", database, "-j", "1"])
+    }
+
+    pub fn spawn(command: &mut Command) -> Self {
+        let output = tempfile::NamedTempFile::new().unwrap();
+        let copy = || output.as_file().try_clone().unwrap();
+        Self { process: Process(command.stdout(copy()).stderr(copy()).spawn().unwrap()), output }
+    }
+
+    /// Returns once it is ready.
+    pub fn start(bench: &Bench, database: &str) -> Self {
+        let worker = Self::spawn(&mut Self::command(bench, database));
+        worker.wait_for("is ready");
+        worker
+    }
+
+    /// All that it has printed.
+    pub fn output(&self) -> String {
+        std::fs::read_to_string(self.output.path()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, part: &str) {
+        eventually(part, || self.output().contains(part).then_some(()));
+    }
+
+    pub fn name(&self) -> String {
+        self.output().split("Worker ").nth(1).unwrap().split(' ').next().unwrap().into()
+    }
+}
+
 pub struct Server {
     pub process: Process,
     /// `http://127.0.0.1:PORT`
