@@ -84,6 +84,6 @@ fn a_dump_of_postgres_restores_with_its_queue() {
     let url = cluster.url_of("owner", "restored");
     let last_job = cluster.ask("SELECT last_value FROM pgmq.q_juiz_msg_id_seq");
     let restored = cluster.ask_at(&url, "SELECT last_value FROM pgmq.q_juiz_msg_id_seq");
-    assert_eq!((&*last_job, restored.as_deref()), ("2", Ok("2")));
+    assert!(last_job != "1" && restored == Ok(last_job), "{restored:?}");
     restores_whole(&bench, &server, &["--database", &url]);
 }

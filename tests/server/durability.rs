@@ -179,6 +179,7 @@ fn three_failures_cost_nothing(options: &[&str], attempts: impl Fn() -> usize, b
         int main(void) { long said = 0; scanf("%ld", &said); return said == 13 ? 1 : 42; }
     "#;
     bench.write("site/sum/checker.c", checker);
+    bench.write("site/contest.toml", "ranking = 'icpc'\n");
     let usual = ["site", "--accounts", "accounts.csv", "--listen", "127.0.0.1:0", "--workers", "1"];
     let mut serve = bench.command("serve", &[&usual, options].concat());
     let server = Server::of(serve.stderr(std::fs::File::create(bench.path("log")).unwrap()));
@@ -192,7 +193,8 @@ fn three_failures_cost_nothing(options: &[&str], attempts: impl Fn() -> usize, b
     let rows = board["rows"].as_array().unwrap();
     assert_eq!(rows.len(), 2);
     for row in rows {
-        assert_eq!(row["score"]["total_time"], row["problems"][0]["time"], "{row}");
+        let cell = &row["problems"][0];
+        assert!(cell["num_judged"] == 1 && row["score"]["total_time"] == cell["time"], "{row}");
     }
 }
 

@@ -109,8 +109,12 @@ fn a_worker_needs_none_of_the_servers_files() {
     let (bench, home, cluster) = (bench(), Bench::empty(), Cluster::new());
     // As the bundled problems are: the reference lies outside, and makes the answers.
     let toml = "title = 'Made'\nsubmissions = '../../submissions/made'\n\
-        [[test]]\nname = 'made'\ninput = '20 22'\n";
+        [[test]]\nname = 'made'\ngenerate = 'pair.c'\n";
     bench.write("site/made/problem.toml", toml);
+    bench.write(
+        "site/made/generators/pair.c",
+        "#include <stdio.h>\nint main(void) { puts(\"20 22\"); }",
+    );
     bench.write("submissions/made/accepted/reference.c", A_PLUS_B_IN_C);
     bench.write("site/made/tests/secret/large.in", format!("1{}2\n", " ".repeat(2_500_000)));
     bench.write("site/made/tests/secret/large.ans", "3\n");

@@ -39,14 +39,14 @@ pub fn judge(
         &options,
         &mut |event| match event {
             Event::Progress { outcomes, total, .. } => {
-                drop(progress.send_if_modified(|progress| {
+                progress.send_if_modified(|progress| {
                     let known = progress.verdicts.len().min(outcomes.len());
                     progress.verdicts.truncate(known);
                     progress
                         .verdicts
                         .extend(outcomes[known..].iter().map(|outcome| outcome.verdict));
                     std::mem::replace(&mut progress.total, total) != total || known < outcomes.len()
-                }))
+                });
             }
             Event::Finished(_, report) => finished = Some(*report),
             Event::Building { .. } => {}
