@@ -94,6 +94,15 @@ fn both_ways_to_submit_are_judged_and_give_their_sources_back() {
 }
 
 #[test]
+fn a_teams_username_may_be_anothers_id() {
+    let bench = bench();
+    bench.write("accounts.csv", "username,password\nred,red-secret\n1,1-secret\n");
+    let server = Server::start(&bench, &["--workers", "0"]);
+    let body = with(zipped(&[("a.c", WRONG.as_bytes())]), json!({ "team_id": "1" }));
+    assert_eq!(server.client("1").post_json(SUBMISSIONS, &body).json()["team_id"], "2");
+}
+
+#[test]
 #[ignore = "needs python3"]
 fn python_goes_by_either_id() {
     let bench = bench();

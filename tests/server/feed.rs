@@ -2,6 +2,7 @@
 
 use crate::common::A_PLUS_B_IN_C;
 use crate::contest::{WRONG, column, past_contest};
+use crate::pages_user::User;
 use crate::site::{ACCOUNTS, Client, Server, bench};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -107,6 +108,25 @@ fn frozen_results_come_at_the_thaw() {
     assert_eq!(next(&mut live, "judgements")["judgement_type_id"], "AC");
     let mut resumed = follow(&public, &since(before.last().unwrap()));
     assert_eq!(next(&mut resumed, "judgements")["judgement_type_id"], "AC");
+}
+
+#[test]
+fn a_rejudging_comes_when_it_is_applied() {
+    let bench = bench();
+    let server = Server::start(&bench, &[]);
+    let (red, jury) = (server.client("red"), User::of(&server, "jury"));
+    red.verdict(&red.submit("sum", WRONG));
+    let resume = since(so_far(&red).last().unwrap());
+    let live = follow(&red, &resume.replace("stream=false", "types=judgements"));
+    bench.write("site/sum/tests/secret/needle.ans", "7100003\n");
+    jury.settled(jury.post("/admin/rejudgings", &[]));
+    assert_eq!(follow(&red, &resume).count(), 0);
+    jury.post("/admin/rejudgings/1", &[("decision", "apply")]).is(303, "");
+    let heard: Vec<_> = live.take(2).map(|event| event["data"].clone()).collect();
+    assert_eq!(column(&heard, "judgement_type_id"), json!(["WA", "AC"]));
+    assert_eq!(column(&heard, "valid"), json!([false, true]));
+    assert_eq!(heard, red.list("judgements"));
+    assert_eq!(follow(&red, &format!("{resume}&types=judgements")).count(), 2);
 }
 
 #[test]

@@ -59,7 +59,10 @@ impl Fields {
     /// By its id, or else by its username.
     fn team(&self, view: &View, name: &str) -> Answer<Option<i64>> {
         let Some(text) = self.text(name)? else { return Ok(None) };
-        let by_id = text.parse().ok().and_then(|id| view.team(id));
+        // A username may be a number too, and a team can only mean itself.
+        let is_meant =
+            |id: &i64| view.is_admin() || view.account().is_some_and(|own| own.id == *id);
+        let by_id = text.parse().ok().filter(is_meant).and_then(|id| view.team(id));
         let by_name =
             || view.teams().find(|team| team.username.to_lowercase() == text.to_lowercase());
         match by_id.or_else(by_name) {
