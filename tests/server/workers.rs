@@ -218,7 +218,9 @@ fn a_worker_judges_a_bundled_problem() {
     }
     let (server, worker) = (serve(&bench, &cluster), worker_in(&home, &cluster.url()));
     let accepted = fs::read_dir(repository("submissions/plurality/accepted")).unwrap();
-    let in_c = accepted.map(|entry| entry.unwrap().path()).filter(|it| it.extension().is_some_and(|it| it == "c"));
+    let in_c = accepted
+        .map(|entry| entry.unwrap().path())
+        .filter(|it| it.extension().is_some_and(|it| it == "c"));
     let (red, source) = (server.client("red"), fs::read_to_string(in_c.min().unwrap()).unwrap());
     assert_eq!(red.verdict(&red.submit("plurality", &source)), "AC", "{}", worker.output());
     assert_eq!(cached(&home, "submissions/plurality/accepted").len(), 1);

@@ -16,7 +16,6 @@ pub struct Account {
     /// One that is not cannot log in, and keeps its submissions.
     pub is_enabled: bool,
     pub is_generated: bool,
-    pub seq: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -142,7 +141,6 @@ impl Account {
             role: row.word("role")?,
             is_enabled: row.get("is_enabled")?,
             is_generated: row.get("is_generated")?,
-            seq: row.get("seq")?,
         })
     }
 }

@@ -168,8 +168,8 @@ impl Tx {
     pub async fn script(&mut self, sql: &str) -> Result<()> {
         let sql = self.dialect(sql);
         match self {
-            Self::Sqlite(tx) => drop(tx.execute(&*sql).await?),
-            Self::Postgres(tx) => drop(tx.execute(&*sql).await?),
+            Self::Sqlite(tx) => _ = tx.execute(&*sql).await?,
+            Self::Postgres(tx) => _ = tx.execute(&*sql).await?,
         }
         Ok(())
     }
