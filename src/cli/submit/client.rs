@@ -27,6 +27,7 @@ pub enum Failure {
 impl Client {
     pub fn new(address: Address) -> Self {
         // ureq is built without a provider of its own. This fails only if one is there already.
+        #[allow(deprecated, reason = "sqlx brings this one, and the other takes minutes to build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)

@@ -154,7 +154,9 @@ impl Auth {
         let hash = hash_of(&token);
         self.store.change_sessions(&ended, Some((&hash, account.id, now + SESSION_MS))).await?;
         let mut state = self.state();
-        ended.iter().for_each(|hash| drop(state.sessions.remove(hash)));
+        for hash in &ended {
+            state.sessions.remove(hash);
+        }
         state.sessions.insert(hash, (account.id, now + SESSION_MS));
         Ok(token)
     }
