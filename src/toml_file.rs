@@ -141,6 +141,8 @@ fn explain(error: &str) -> (String, String) {
             "a boolean" => "true or false",
             "f64" => "a number",
             "u8" => "a whole number from 0 to 255",
+            "u16" => "a whole number from 0 to 65535",
+            "a nonzero u16" => "a whole number from 1 to 65535",
             "u32" | "u64" | "usize" => "a whole number, 0 or more",
             other if other.starts_with("struct ") || other == "a map" => "a table",
             other => other,

@@ -59,15 +59,14 @@ pub fn main_file<'a>(
             left.retain(|file| test(file));
         }
     }
-    let starts_by_name =
-        language.build.iter().chain([&language.run]).flatten().any(|word| word.contains("{main}"));
+
     let fault = |message, remedy| Err(Diagnostic::new(message, remedy).in_file(origin).into());
     match left[..] {
         [] => fault(
             format!("it has no {} source file", language.name),
             format!("add a .{} file", language.extensions[0]),
         ),
-        [first, second, ..] if starts_by_name && !starts_elsewhere => fault(
+        [first, second, ..] if starts_by_name(language) && !starts_elsewhere => fault(
             format!("the program could start in `{}` or in `{}`", first.name, second.name),
             format!("name its main file main.{}, or give that file alone", language.extensions[0]),
         ),
@@ -77,4 +76,9 @@ pub fn main_file<'a>(
 
 pub fn outline(file: &SourceFile) -> jvm::Outline {
     jvm::outline(&String::from_utf8_lossy(&file.contents))
+}
+
+/// Whether a program in it starts in a file or a class that is named, and is not just linked.
+pub fn starts_by_name(language: &Language) -> bool {
+    language.build.iter().chain([&language.run]).flatten().any(|word| word.contains("{main}"))
 }

@@ -120,6 +120,8 @@ fn clean_up_on_any_exit() -> Result<()> {
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
+            #[cfg(feature = "server")]
+            crate::server::worker::leave();
             clean_up();
             // Dying of the signal tells a calling shell to stop as well.
             let _ = signal_hook::low_level::emulate_default_handler(signal);

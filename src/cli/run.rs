@@ -54,6 +54,7 @@ fn run_once(options: &RunOptions) -> Result<Status> {
         audience: if options.reveal { Audience::Setter } else { Audience::Judge },
         wants_transcript: options.transcript,
         language: options.language.clone(),
+        entry: None,
     };
     let materials = Materials::new(&engine, &problem);
     let status = judge_class(

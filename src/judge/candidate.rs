@@ -57,13 +57,11 @@ impl Candidate {
                 provenance::unknown_language(name, path),
             );
         }
-        let read = match Self::sources(materials, path) {
+        let read = match Self::sources(materials, path, options.entry.is_some()) {
             Ok((_, Some(missing))) if options.audience == Audience::Student && path.is_dir() => {
                 return Ok(Opening::Incomplete(missing));
             }
-            read => read.and_then(|(sources, _)| {
-                Self::new(materials, sources, options.language.as_deref())
-            }),
+            read => read.and_then(|(sources, _)| Self::new(materials, sources, options)),
         };
         let candidate = match read {
             Ok(candidate) => candidate,
@@ -87,28 +85,37 @@ impl Candidate {
     }
 
     pub fn read(materials: &Materials, path: &Path) -> Result<Self> {
-        Self::new(materials, Self::sources(materials, path)?.0, None)
+        Self::new(materials, Self::sources(materials, path, false)?.0, &Options::default())
     }
 
-    fn sources(materials: &Materials, path: &Path) -> Result<(Sources, Option<Missing>)> {
+    fn sources(
+        materials: &Materials,
+        path: &Path,
+        has_entry: bool,
+    ) -> Result<(Sources, Option<Missing>)> {
         let Engine { languages, cache, .. } = materials.engine;
         let mut sources = Sources::read(path, &|name| languages.know(name), cache)?;
         materials.problem.linking.rename(&mut sources.files);
-        let missing = selection::select(&mut sources, materials.problem, languages);
+        let missing = selection::select(&mut sources, materials.problem, languages, has_entry);
         Ok((sources, missing))
     }
 
-    fn new(materials: &Materials, mut sources: Sources, chosen: Option<&str>) -> Result<Self> {
+    fn new(materials: &Materials, mut sources: Sources, options: &Options) -> Result<Self> {
         let (problem, languages) = (materials.problem, &materials.engine.languages);
         let example = provenance::example(problem, &sources.origin);
-        let language = (chosen.or(example.and_then(|example| example.language.as_deref())))
-            .map_or_else(|| languages.of(&sources, &problem.languages), |id| languages.get(id))?;
+        let language = (options
+            .language
+            .as_deref()
+            .or(example.and_then(|example| example.language.as_deref())))
+        .map_or_else(|| languages.of(&sources, &problem.languages), |id| languages.get(id))?;
         let mut data = provenance::data_files(materials, &sources.origin);
         if provenance::gets_constants(problem, &sources.origin) {
             problem.linking.fill_in(&mut sources.files);
             problem.linking.fill_in(&mut data);
         }
-        let entry = example.and_then(|example| example.entry.clone());
+        // A compiler finds the start by itself.
+        let stated = options.entry.clone().filter(|_| crate::build::starts_by_name(language));
+        let entry = stated.or_else(|| example?.entry.clone());
         let is_there = |entry: &&String| {
             let mut files = sources.files.iter().chain(problem.linking.includes_for(language));
             language.jvm_classes || files.any(|file| file.name == **entry)
@@ -182,24 +189,48 @@ impl Candidate {
 
     pub fn build(&self, materials: &Materials, variant: &Variant) -> Result<Build> {
         let language = self.language_for(&materials.engine.languages, variant)?;
-        let Problem { linking, code_bytes, .. } = materials.problem;
+        let code_bytes = materials.problem.code_bytes;
         let size = self.sources.files.iter().map(|file| file.contents.len() as u64).sum();
         if let Some(most) = code_bytes.filter(|most| size > *most) {
             let [size, most] = [size, most].map(text::size);
             let log = format!("The sources are {size}, over this problem's limit of {most}.\n");
             return Ok(Build { program: None, log });
         }
+        self.with_additions(materials.problem, variant, |additions| {
+            build::build_with(materials.engine, language, &self.sources, additions)
+        })
+    }
+
+    /// Finds what would keep a build from starting, such as two files that could each be the main one.
+    #[cfg(feature = "server")]
+    pub fn check_layout(&self, materials: &Materials) -> Result<()> {
+        let arrange = |additions: &Additions| {
+            build::Layout::arrange(&self.language, &self.sources, additions).map(drop)
+        };
+        materials
+            .variants
+            .iter()
+            .try_for_each(|variant| self.with_additions(materials.problem, variant, arrange))
+    }
+
+    fn with_additions<T>(
+        &self,
+        problem: &Problem,
+        variant: &Variant,
+        work: impl Fn(&Additions) -> T,
+    ) -> T {
+        let linking = &problem.linking;
         let included = linking.includes_for(&self.language);
         let is_kept = |own: &&SourceFile| included.iter().all(|file| file.name != own.name);
         let includes: Vec<_> = self.data.iter().filter(is_kept).chain(included).cloned().collect();
         let additions = Additions {
-            graders: &materials.problem.grader_files(&variant.grader),
+            graders: &problem.grader_files(&variant.grader),
             submission_name: linking.submission_name.as_deref(),
             judge_macro: linking.judge_macro,
             includes: &includes,
             entry: self.entry.as_deref(),
             has_stock_runtime: linking.follows_kattis,
         };
-        build::build_with(materials.engine, language, &self.sources, &additions)
+        work(&additions)
     }
 }

@@ -88,6 +88,8 @@ pub struct Options {
     pub time_factor: Option<f64>,
     /// In place of the one that extensions suggest.
     pub language: Option<String>,
+    /// The file or class that submissions start in, in place of the one that their files suggest.
+    pub entry: Option<String>,
 }
 
 /// An `Err` means that the package or the judge is broken; the reports emitted until then stand.

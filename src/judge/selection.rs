@@ -14,7 +14,12 @@ pub struct Missing {
 
 /// Keeps the files that the problem asks for. If some are missing, it keeps what looks like the
 /// work, since learning platforms rename files, and returns the first that is missing.
-pub fn select(sources: &mut Sources, problem: &Problem, languages: &Languages) -> Option<Missing> {
+pub fn select(
+    sources: &mut Sources,
+    problem: &Problem,
+    languages: &Languages,
+    has_entry: bool,
+) -> Option<Missing> {
     let is_source = |file: &SourceFile| languages.is_source(&file.name);
     let is_taken = |file: &SourceFile| {
         languages
@@ -56,15 +61,17 @@ pub fn select(sources: &mut Sources, problem: &Problem, languages: &Languages) -
     let is_main = |file: &SourceFile| {
         ["main", "__main__"].contains(&split_extension(&file.name).0.to_lowercase().as_str())
     };
-    let has_stated_start = problem.linking.follows_kattis
-        && (sources.files.iter().any(|file| is_source(file) && is_main(file))
-            || provenance::example(problem, &sources.origin).is_some());
+    let has_stated_start = has_entry
+        || problem.linking.follows_kattis
+            && (sources.files.iter().any(|file| is_source(file) && is_main(file))
+                || provenance::example(problem, &sources.origin).is_some());
     if let Some(named) = sources
         .files
         .iter()
         .find(|file| is_named(file))
         .cloned()
         .filter(|_| problem.files.is_empty() && !has_stated_start)
+        .filter(|named| !problem.graders.is_empty() || !is_module(named, sources, languages))
     {
         let is_part = |file: &SourceFile| {
             let mut shared = languages.all().filter(|language| {
@@ -82,6 +89,36 @@ pub fn select(sources: &mut Sources, problem: &Problem, languages: &Languages) -
         sources.files.retain(|file| !is_source(file) || is_named(file) || is_part(file));
     }
     missing
+}
+
+/// Whether a file is part of a program that starts in another.
+fn is_module(file: &SourceFile, sources: &Sources, languages: &Languages) -> bool {
+    let stem = split_extension(&file.name).0;
+    let imports_it = |other: &SourceFile| {
+        String::from_utf8_lossy(&other.contents).lines().any(|line| {
+            let words =
+                || line.split(|character: char| !character.is_alphanumeric() && character != '_');
+            words().any(|word| word == stem)
+                && words().any(|word| ["import", "require"].contains(&word))
+        })
+    };
+    languages.all().filter(|language| language.is_source(&file.name)).any(|language| {
+        let mut others = sources
+            .files
+            .iter()
+            .filter(|other| other.name != file.name && language.is_source(&other.name));
+        let entry = if language.jvm_classes { Some("main(") } else { language.entry.as_deref() };
+        match entry.filter(|_| !language.keep_sources) {
+            Some(entry) => {
+                !file.contains(entry.trim_end_matches('('))
+                    && others.any(|other| other.contains(entry))
+            }
+            // A test of the student's own imports it too, so only `main` counts.
+            None => others.any(|other| {
+                split_extension(&other.name).0.trim_matches('_') == "main" && imports_it(other)
+            }),
+        }
+    })
 }
 
 fn missing(pattern: &str, sources: &Sources, problem: &Problem, languages: &Languages) -> Missing {

@@ -7,7 +7,7 @@ use crate::engine::Engine;
 use crate::judge::{Measuring, settle_time_limit};
 use crate::language::Languages;
 use crate::package::{self, Examples};
-use crate::problem::Problem;
+use crate::problem::{Markup, Problem};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -63,6 +63,13 @@ impl Draft {
         let offer = |(place, mut problem): (usize, Problem)| {
             if let Some(source) = settle_time_limit(engine, &mut problem, Measuring::Once)? {
                 super::log(format_args!("{}: {source}", problem.name));
+            }
+            let statements = &problem.presentation.statements;
+            if !statements.is_empty() && statements.iter().all(|it| it.markup == Markup::Latex) {
+                super::log(format_args!(
+                    "{}: its statement is in LaTeX, and is not shown; add one in Markdown or PDF",
+                    problem.name
+                ));
             }
             Ok(Offered { id: problem.name.clone(), label: label(place), problem: problem.into() })
         };

@@ -26,6 +26,8 @@ pub struct Upload {
     pub problem: String,
     /// By default, what the files' extensions say.
     pub language: Option<String>,
+    /// The file or class that it starts in. With one file, there is no choice to make.
+    pub entry: Option<String>,
     /// The sources, or one zip of them.
     pub files: Files,
     /// Only an admin may say for which team, and as of when.
@@ -51,10 +53,18 @@ impl Site {
         let site = self.clone();
         let inspect = move || {
             let files = unpack(&site.engine, upload.files, contest.upload_bytes)?;
-            Answer::Ok((site.language_of(&problem, &files, upload.language)?, files))
+            let entry = upload.entry.filter(|_| files.len() > 1);
+            if entry
+                .as_ref()
+                .is_some_and(|name| name.len() > 200 || name.contains(char::is_control))
+            {
+                return Err(Refusal::bad("the entry point is no name; give a file's or a class's"));
+            }
+            let options = Options { language: upload.language, entry, ..Options::default() };
+            Answer::Ok((site.language_of(&problem, &files, &options)?, options.entry, files))
         };
-        let (language, files) = blocking(inspect).await??;
-        let new = NewSubmission { account, problem: upload.problem, language, time, files };
+        let (language, entry, files) = blocking(inspect).await??;
+        let new = NewSubmission { account, problem: upload.problem, language, entry, time, files };
         let Some(id) = self.store.submit(&new, contest.queue_limit).await? else {
             let message = format!(
                 "you have {} waiting to be judged, which is the limit; send this when one is done",
@@ -79,24 +89,31 @@ impl Site {
         languages.all().filter(is_usable).cloned().collect()
     }
 
-    fn language_of(
-        &self,
-        problem: &Problem,
-        files: &Files,
-        language: Option<String>,
-    ) -> Answer<String> {
+    fn language_of(&self, problem: &Problem, files: &Files, options: &Options) -> Answer<String> {
         let bench = Workbench::with(&self.engine.cache, files)?;
-        let refuse = |error: &Error| Refusal::bad(bench.without_paths(&error.to_string()));
-        if let Some(id) = &language
-            && self.engine.languages.get(id).map_err(|error| refuse(&error))?.sanitizer
-        {
-            return Err(Refusal::bad(
-                "this language is only for memory checks; choose the plain one",
-            ));
+        let refuse = |error: &Error| {
+            let message = bench.without_paths(&error.to_string());
+            Refusal::bad(
+                message
+                    .replace("give --language", "name its language")
+                    .replace("choose with --language", "name its language"),
+            )
+        };
+        let is_offered =
+            |id: &String| self.engine.languages.get(id).is_ok_and(|found| !found.sanitizer);
+        if let Some(id) = options.language.as_ref().filter(|id| !is_offered(id)) {
+            let id = text::quote(id.as_bytes());
+            return Err(Refusal::bad(format!(
+                "there is no language {id}; leave it out, and the extension decides"
+            )));
         }
-        let options = Options { language, ..Options::default() };
-        match Candidate::open(&Materials::new(&self.engine, problem), &bench.path, &options)? {
-            Opening::Ready(candidate) => Ok(candidate.language.id.clone()),
+        let materials = Materials::new(&self.engine, problem);
+        match Candidate::open(&materials, &bench.path, options)? {
+            Opening::Ready(candidate) => {
+                // What is wrong with the files themselves must not come back as a judge error.
+                candidate.check_layout(&materials).map_err(|error| refuse(&error))?;
+                Ok(candidate.language.id.clone())
+            }
             Opening::Incomplete(missing) => Err(Refusal::bad(bench.without_paths(&missing.advice))),
             Opening::Refused(refusal) => match (refusal.obstacle, refusal.language) {
                 // Workers elsewhere may have what this machine lacks.

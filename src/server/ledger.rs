@@ -7,6 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Settings: when the site was first served, and when an admin ended the freeze.
 pub const OPENED: &str = "opened";
 pub const THAWED: &str = "thawed";
+/// The id of the contest that was last served.
+pub const SERVED: &str = "served";
 
 #[derive(Default)]
 pub struct Ledger {
@@ -42,7 +44,11 @@ impl Ledger {
         is_news
     }
 
+    pub fn setting(&self, name: &str) -> Option<&String> {
+        self.settings.get(name)
+    }
+
     pub fn time(&self, setting: &str) -> Option<Time> {
-        self.settings.get(setting)?.parse().ok()
+        self.setting(setting)?.parse().ok()
     }
 }

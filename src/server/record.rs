@@ -2,7 +2,7 @@
 
 use super::store::Summary;
 use crate::files::Content;
-use crate::problem::{Answer, Input, Problem, Sample};
+use crate::problem::{Answer, Input, Problem, Sample, Variant};
 use crate::report::{BuildReport, Report, Verdict};
 use crate::sandbox::Isolation;
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,8 @@ impl Secrecy {
         let is_inline = matches!(test.input, Input::Given(Content::Text(_)));
         let teaches = matches!(test.answer, Answer::Dialogue(_) | Answer::Style(_))
             || test.hint.is_some()
-            || !test.name.contains('/');
+            || (!test.name.contains('/')
+                && (test.variant != Variant::default() || !test.args.is_empty()));
         match () {
             () if test.is_hidden => Self::Hidden,
             () if test.name.starts_with("sample/")

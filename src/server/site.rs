@@ -2,7 +2,7 @@
 
 use super::auth::Auth;
 use super::catalogue::{Catalogue, Draft};
-use super::ledger::{Ledger, OPENED, THAWED};
+use super::ledger::{Ledger, OPENED, SERVED, THAWED};
 use super::refusal::{Answer, Refusal};
 use super::store::{NewClarification, Role, Signal, Store};
 use super::view::{View, Viewer};
@@ -62,6 +62,18 @@ impl Site {
         site.refresh().await?;
         if site.ledger.read().unwrap_or_else(PoisonError::into_inner).time(OPENED).is_none() {
             site.store.set(OPENED, &now().to_string()).await?;
+            site.refresh().await?;
+        }
+        let id = site.catalogue().contest.id.clone();
+        let last =
+            site.ledger.read().unwrap_or_else(PoisonError::into_inner).setting(SERVED).cloned();
+        if let Some(last) = last.as_ref().filter(|last| **last != id) {
+            log(format_args!(
+                "warning: this data was `{last}`'s, and its results now count for problems of the same names in `{id}`; for a fresh site, give another --data or --database"
+            ));
+        }
+        if last.as_ref() != Some(&id) {
+            site.store.set(SERVED, &id).await?;
             site.refresh().await?;
         }
         tokio::spawn(site.clone().follow_store());

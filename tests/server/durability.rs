@@ -229,3 +229,17 @@ fn a_job_under_which_three_servers_die_is_a_judge_error() {
     assert_eq!(red.verdict("1"), "JE");
     assert_eq!(red.verdict(&red.submit("sum", A_PLUS_B_IN_C)), "AC");
 }
+
+#[test]
+fn an_orderly_stop_costs_a_job_no_attempt() {
+    let bench = slow_bench();
+    let mut id = None;
+    for _ in 0..3 {
+        let mut server = Server::start(&bench, &["-j", "1"]);
+        id.get_or_insert_with(|| server.client("red").submit("sum", SLOW));
+        wait_for_a_run(&server.anonymous());
+        kill_process(Pid::from_child(&server.process.0), Signal::TERM).unwrap();
+        server.process.0.wait().unwrap();
+    }
+    assert_eq!(Server::start(&bench, &[]).client("red").verdict(&id.unwrap()), "AC");
+}

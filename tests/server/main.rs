@@ -21,6 +21,7 @@ mod pages;
 mod pages_crawl;
 mod pages_guards;
 mod pages_user;
+mod several_files;
 mod starting;
 mod submit;
 mod workers;

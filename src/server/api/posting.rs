@@ -120,7 +120,8 @@ pub async fn submit(call: &Call, body: &mut Incoming) -> Answer<Response> {
         let mut ours = call.site.engine.languages.all().map(|language| &language.id);
         ours.find(|ours| objects::language_id(ours) == id).cloned().unwrap_or(id)
     });
-    let upload = Upload { problem, language, files, team: team?, time };
+    let entry = fields.text("entry_point")?;
+    let upload = Upload { problem, language, entry, files, team: team?, time };
     created(call, Kind::Submissions, call.site.submit(&call.viewer, upload).await?)
 }
 

@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-const COLUMNS: [&str; 4] = ["username", "password", "role", "name"];
+/// Each column's names.
+const COLUMNS: [&str; 4] = ["username user login", "password", "role type", "name"];
 pub const MOST_BYTES: usize = 200;
 
 #[derive(Clone)]
@@ -28,8 +29,13 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Entry>> {
     let text =
         text::decode(bytes).unwrap_or_else(|| encoding_rs::WINDOWS_1252.decode(bytes).0.into());
     let text: Arc<str> = text::normalise(&text).replace('\r', "\n").into();
-    let is_preamble =
-        |line: &&str| line.trim().is_empty() || line.to_ascii_lowercase().starts_with("sep=");
+    let has_header = text.to_ascii_lowercase().contains("password");
+    let is_preamble = |line: &&str| {
+        let line = line.trim().to_ascii_lowercase();
+        let cells = line.split(['\t', ';', ',']).filter(|cell| !cell.trim().is_empty());
+        let is_title = has_header && cells.count() < 2 && !line.contains("password");
+        line.is_empty() || line.starts_with("sep=") || is_title
+    };
     let skipped: usize = text.split_inclusive('\n').take_while(is_preamble).map(str::len).sum();
     let first_line = text[skipped..].lines().next().unwrap_or_default();
     let delimiter =
@@ -43,17 +49,22 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Entry>> {
     let rows = reader.from_reader(text[skipped..].as_bytes()).into_records().flatten();
     let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).peekable();
 
-    let is_named =
-        |cell: &str, column: &str| cell.replace([' ', '_', '"'], "").eq_ignore_ascii_case(column);
-    let header = rows.next_if(|row| row.iter().any(|cell| is_named(cell, "username")));
+    let is_named = |cell: &str, column: &str| {
+        let cell = cell.replace([' ', '_', '"'], "");
+        column.split(' ').any(|name| cell.eq_ignore_ascii_case(name))
+    };
+    // Taken for an account, a header would be one whose password is "password".
+    let header = rows.next_if(|row| {
+        row.iter().any(|cell| is_named(cell, COLUMNS[0]) || is_named(cell, COLUMNS[1]))
+    });
     let places: [Option<usize>; 4] = std::array::from_fn(|place| match &header {
         Some(header) => header.iter().position(|cell| is_named(cell, COLUMNS[place])),
         None => Some(place),
     });
     let remedy = "start it with the line username,password,role, and add a line for each account";
     let mut faults = Faults::default();
-    if places[1].is_none() || rows.peek().is_none() {
-        return Err(Diagnostic::new("it lists no accounts with passwords", remedy)
+    if places[..2].contains(&None) || rows.peek().is_none() {
+        return Err(Diagnostic::new("it lists no accounts with usernames and passwords", remedy)
             .in_file(path)
             .into());
     }
@@ -138,7 +149,8 @@ mod tests {
     #[test]
     fn every_way_of_saving_gives_the_same_accounts() {
         let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-        let files: [&[u8]; 7] = [
+        let files: [&[u8]; 8] = [
+            "Class 7b,,\nlogin,password,type\nzé,\"a,b\",team\njury,007,admin".as_bytes(),
             "username,password,role\nzé,\"a,b\",team\njury,007,admin\n".as_bytes(),
             "\u{feff}\"Username\",\"Password\",\"Role\"\r\nzé,\"a,b\",\r\n,,\r\njury,007,Admin"
                 .as_bytes(),
@@ -165,7 +177,8 @@ mod tests {
         for (text, part) in [
             ("", "no accounts"),
             ("username,role\na,team", "no accounts"),
-            ("login,secret,kind\na,hunter2,team", "line 1: this is neither"),
+            ("password,role\nhunter2,team", "no accounts"),
+            ("who,secret,kind\na,hunter2,team", "line 1: this is neither"),
             ("username,password\na,hunter2,3", "line 2: it has more cells"),
             (
                 "username,password,role\na,\"hunter2,team\nb,c,team",

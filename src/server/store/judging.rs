@@ -18,6 +18,7 @@ pub struct Job {
     pub submission: i64,
     pub problem: String,
     pub language: String,
+    pub entry: Option<String>,
     pub files: Files,
 }
 
@@ -46,15 +47,15 @@ impl Store {
             WHERE id = $3 RETURNING submission AS value";
         let submission =
             change.tx.number(start, args![lease.attempt, worker, lease.judgement]).await?;
-        let find = "SELECT problem, language FROM submissions WHERE id = $1";
-        let found = change
-            .tx
-            .all(find, args![submission], |row| Ok((row.get("problem")?, row.get("language")?)));
-        let (problem, language) = found.await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+        let find = "SELECT problem, language, entry FROM submissions WHERE id = $1";
+        let found = change.tx.all(find, args![submission], |row| {
+            Ok((row.get("problem")?, row.get("language")?, row.get("entry")?))
+        });
+        let (problem, language, entry) = found.await?.pop().ok_or(sqlx::Error::RowNotFound)?;
         let files = files_of(&mut change.tx, submission).await?;
         change.signal(Signal::Changed);
         change.commit().await?;
-        Ok(Some(Job { lease, submission, problem, language, files }))
+        Ok(Some(Job { lease, submission, problem, language, entry, files }))
     }
 
     /// Keeps the job for longer. Says whether it is still this attempt's, as the next two do.
@@ -72,11 +73,25 @@ impl Store {
 
     /// Gives the job back for another attempt.
     pub async fn release(&self, job: &Job) -> Result<bool> {
+        self.requeue(job, true).await
+    }
+
+    /// Queues the job anew, with no attempt counted against it.
+    pub async fn hand_back(&self, job: &Job) -> Result<bool> {
+        self.requeue(job, false).await
+    }
+
+    async fn requeue(&self, job: &Job, has_failed: bool) -> Result<bool> {
         let mut change = self.change().await?;
         if !change.holds(job.lease).await? {
             return Ok(false);
         }
-        change.hide_for(job.lease, RETRY_DELAY).await?;
+        if has_failed {
+            change.hide_for(job.lease, RETRY_DELAY).await?;
+        } else {
+            change.remove(job.lease).await?;
+            change.send(job.lease.judgement).await?;
+        }
         let seq = change.tick().await?;
         let undo = "UPDATE judgements SET state = 'queued', worker = NULL, progress = NULL, seq = $1 WHERE id = $2";
         change.tx.run(undo, args![seq, job.lease.judgement]).await?;

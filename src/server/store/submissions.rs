@@ -14,6 +14,7 @@ pub struct NewSubmission {
     pub account: i64,
     pub problem: String,
     pub language: String,
+    pub entry: Option<String>,
     pub time: Time,
     pub files: Files,
 }
@@ -27,11 +28,22 @@ impl Store {
         if change.tx.number(unjudged, args![new.account]).await? >= most_unjudged {
             return Ok(None);
         }
-        let insert = "INSERT INTO submissions (account, problem, language, time, judgement, seq)
-            VALUES ($1, $2, $3, $4, 0, $5) RETURNING id AS value";
+        let insert =
+            "INSERT INTO submissions (account, problem, language, time, judgement, seq, entry)
+            VALUES ($1, $2, $3, $4, 0, $5, $6) RETURNING id AS value";
         let id = change
             .tx
-            .number(insert, args![new.account, &*new.problem, &*new.language, new.time, seq])
+            .number(
+                insert,
+                args![
+                    new.account,
+                    &*new.problem,
+                    &*new.language,
+                    new.time,
+                    seq,
+                    new.entry.as_deref()
+                ],
+            )
             .await?;
         for (name, contents) in &new.files {
             change

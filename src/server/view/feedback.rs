@@ -69,7 +69,7 @@ fn for_contestant(mut report: Report, secrecy: &[Secrecy], level: Feedback) -> R
                 } else {
                     String::new()
                 };
-                Outcome { message, measure: outcome.measure, ..outcome.concealed() }
+                Outcome { message, ..outcome.concealed() }
             }
         };
         if *secrecy > most && *secrecy != Secrecy::Hidden {

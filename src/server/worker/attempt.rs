@@ -29,6 +29,7 @@ pub fn judge(
         runs: if has_checks { Runs::Unblocked } else { Runs::Deciding },
         audience: Audience::Setter,
         language: Some(job.language.clone()),
+        entry: job.entry.clone(),
         ..Options::default()
     };
     let mut finished = None;

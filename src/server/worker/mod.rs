@@ -1,10 +1,12 @@
 //! Takes jobs from the queue, judges them, and records their verdicts.
 
 mod attempt;
+mod leaving;
 mod pauses;
 mod shelf;
 mod workbench;
 
+pub use leaving::leave;
 pub use shelf::Shelf;
 pub use workbench::Workbench;
 
@@ -74,7 +76,7 @@ impl Worker {
 
     async fn take_jobs(self: Arc<Self>) {
         let (mut queued, mut was_down) = (self.store.subscribe(Signal::JobQueued), false);
-        loop {
+        while !leaving::is_leaving() {
             queued.mark_unchanged();
             let claim = promptly(self.store.claim(&self.presence.name)).await;
             let was_down = std::mem::replace(&mut was_down, claim.is_err());
@@ -90,6 +92,7 @@ impl Worker {
     }
 
     async fn work_on(self: &Arc<Self>, job: Arc<Job>) {
+        let _holding = leaving::Holding::of(&job, &self.store);
         let failure = |error| Record::of_failure(&job.problem, self.engine.pool.isolation(), error);
         let (progress, seen) = watch::channel(Progress::default());
         // A task of its own, so that a slow database holds up no judging.

@@ -14,8 +14,8 @@ mod wrapper;
 mod yaml;
 
 use super::{Job, Stake};
+pub use crate::build::starts_by_name;
 use crate::diagnostic::Result;
-use crate::language::Language;
 
 pub fn write(job: &mut Job, folder_name: &str) -> Result<()> {
     if !folder_name.chars().all(|found| found.is_ascii_lowercase() || found.is_ascii_digit()) {
@@ -40,9 +40,4 @@ fn language_code(id: &str) -> &str {
         "python" | "pypy" => "python3",
         other => other,
     }
-}
-
-/// Whether a program in it starts in a file or a class that is named, and is not just linked.
-pub fn starts_by_name(language: &Language) -> bool {
-    language.build.iter().chain([&language.run]).flatten().any(|word| word.contains("{main}"))
 }

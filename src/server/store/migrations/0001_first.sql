@@ -33,6 +33,8 @@ CREATE TABLE submissions (
     account BIGINT NOT NULL REFERENCES accounts,
     problem TEXT NOT NULL,
     language TEXT NOT NULL,
+    -- The file or class that it starts in, if its sender named one.
+    entry TEXT,
     time BIGINT NOT NULL,
     -- The one that counts.
     judgement BIGINT NOT NULL,

@@ -127,7 +127,14 @@ fn account(username: &str) -> NewAccount {
 
 fn submission(account: i64) -> NewSubmission {
     let files = vec![("a.c".into(), b"int main;".into())];
-    NewSubmission { account, problem: "sum".into(), language: "c".into(), time: 1, files }
+    NewSubmission {
+        account,
+        problem: "sum".into(),
+        language: "c".into(),
+        entry: None,
+        time: 1,
+        files,
+    }
 }
 
 fn record(verdict: &str) -> Record {
