@@ -127,7 +127,7 @@ fn each_bad_request_is_refused_in_json_and_stores_nothing() {
         (post(json!({ "problem_id": "sun" })), 400, "use one of: sum"),
         (post(json!({ "problem_id": null })), 400, "problem_id"),
         (post(json!({ "problem_id": [] })), 400, "wrong type"),
-        (post(json!({ "language_id": "cobol" })), 400, "unknown language"),
+        (post(json!({ "language_id": "cobol" })), 400, "no language"),
         (post(json!({ "id": "7" })), 400, "leave it out"),
         (post(json!({ "team_id": "blue" })), 403, "only an admin"),
         (post(json!({ "team_id": "nobody" })), 403, "only an admin"),

@@ -11,7 +11,7 @@ const MIGRATIONS: [&str; 1] = [include_str!("migrations/0001_first.sql")];
 const WORKER_RIGHTS: &str = "
     GRANT USAGE ON SCHEMA juiz, pgmq TO juiz_worker;
     GRANT SELECT ON migrations, problems, chunks, files TO juiz_worker;
-    GRANT SELECT (id, problem, language) ON submissions TO juiz_worker;
+    GRANT SELECT (id, problem, language, entry) ON submissions TO juiz_worker;
     GRANT SELECT (seq), UPDATE (seq) ON clock TO juiz_worker;
     GRANT SELECT (id, submission, lane, state),
         UPDATE (state, attempts, worker, started, ended, progress, summary, seq) ON judgements TO juiz_worker;
