@@ -192,6 +192,7 @@ pub struct BuildReport {
     pub log: String,
     /// What contestants are shown instead, if the log quotes a hidden grader.
     #[serde(skip)]
+    #[cfg_attr(not(feature = "server"), allow(dead_code, reason = "only a site has both readers"))]
     pub public_log: Option<String>,
 }
 
