@@ -106,25 +106,15 @@ impl Job<'_> {
             blocked_by: None,
             tests: (0..tests.len()).collect(),
         };
+        let isolation = self.engine.pool.isolation();
         Report {
-            problem: self.suite.name.clone(),
-            submission: submission.name.clone(),
             language: languages
                 .next()
                 .filter(|_| languages.next().is_none())
                 .map(|language| language.id.clone()),
-            isolation: self.engine.pool.isolation(),
             verdict: Some(verdict),
-            error: None,
-            obstacle: None,
             score,
             max_score,
-            graded_verdict: None,
-            lower_is_better: false,
-            measure_name: None,
-            files: Vec::new(),
-            missing_file: None,
-            advice: None,
             build: BuildReport {
                 ok: uncompiled.is_none(),
                 public_log: None,
@@ -132,6 +122,7 @@ impl Job<'_> {
             },
             groups: vec![group],
             tests,
+            ..Report::blank(self.suite.name.clone(), submission.name.clone(), isolation)
         }
     }
 }

@@ -18,7 +18,7 @@ pub struct Candidate {
     sources: Sources,
     /// Its files that are no code.
     data: Vec<SourceFile>,
-    /// The file or class that its package says it starts in.
+    /// The file or class that its sender or its package says it starts in.
     entry: Option<String>,
 }
 

@@ -290,25 +290,16 @@ impl<'a, 'e> Schedule<'a, 'e> {
             .iter()
             .fold(score::tally(&problem.groups, &outcomes), score::Tally::before);
         Report {
-            problem: problem.name.clone(),
-            submission: self.submissions[submission].name.clone(),
-            language: None,
-            isolation: self.materials.engine.pool.isolation(),
             verdict: Some(tally.verdict),
-            error: None,
-            obstacle: None,
             score: tally.score,
             max_score: tally.max_score,
             measure_name: problem.measure.as_ref().map(|measure| measure.name.clone()),
-            graded_verdict: None,
+
             lower_is_better: problem
                 .grading
                 .as_ref()
                 .is_some_and(|grading| grading.goal == Goal::Fewest),
-            files: Vec::new(),
-            missing_file: None,
-            advice: None,
-            build: Default::default(),
+
             groups: tally.groups,
             tests: problem
                 .tests
@@ -316,6 +307,11 @@ impl<'a, 'e> Schedule<'a, 'e> {
                 .zip(outcomes)
                 .map(|(test, outcome)| TestReport { name: test.name.clone(), outcome })
                 .collect(),
+            ..Report::blank(
+                problem.name.clone(),
+                self.submissions[submission].name.clone(),
+                self.materials.engine.pool.isolation(),
+            )
         }
     }
 }

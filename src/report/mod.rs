@@ -240,6 +240,30 @@ pub struct Report {
 }
 
 impl Report {
+    /// One that says nothing yet.
+    pub fn blank(problem: String, submission: String, isolation: Isolation) -> Self {
+        Self {
+            problem,
+            submission,
+            language: None,
+            isolation,
+            verdict: None,
+            error: None,
+            obstacle: None,
+            score: 0.0,
+            max_score: 0.0,
+            graded_verdict: None,
+            lower_is_better: false,
+            measure_name: None,
+            files: Vec::new(),
+            missing_file: None,
+            advice: None,
+            build: BuildReport::default(),
+            groups: Vec::new(),
+            tests: Vec::new(),
+        }
+    }
+
     pub fn first_failure(&self) -> Option<&TestReport> {
         self.tests.iter().find(|test| test.outcome.verdict.is_failure())
     }

@@ -36,7 +36,7 @@ pub fn grade(
 ) -> Result<(Graded, Vec<(usize, Graded)>), String> {
     let mut fold = Fold { groups, outcomes, program, shown: Vec::new() };
     let whole = fold.node(&grading.root)?;
-    Ok((Graded { score: rounded(whole.score), ..whole }, fold.shown))
+    Ok((Graded { score: to_six_decimals(whole.score), ..whole }, fold.shown))
 }
 
 struct Fold<'a> {
@@ -87,14 +87,15 @@ impl Fold<'_> {
             return Err(format!("{name} scores {score}, outside its range of {low} to {high}"));
         }
 
-        self.shown
-            .extend(node.group.map(|group| (group, Graded { verdict, score: rounded(score) })));
+        self.shown.extend(
+            node.group.map(|group| (group, Graded { verdict, score: to_six_decimals(score) })),
+        );
         Ok(Graded { verdict, score })
     }
 }
 
 /// To six decimals, and never to minus zero.
-pub fn rounded(score: f64) -> f64 {
+pub fn to_six_decimals(score: f64) -> f64 {
     (score * 1e6).round() / 1e6 + 0.0
 }
 

@@ -6,7 +6,7 @@ mod grading_properties;
 #[cfg(test)]
 mod properties;
 
-pub use grading::{Graded, Reach, grade};
+pub use grading::{Graded, Reach, grade, to_six_decimals};
 
 use crate::problem::{Curve, Goal, Grading, Group, Measure, Member, Node, Scoring};
 use crate::report::{GroupReport, Outcome, Verdict};
@@ -41,7 +41,7 @@ impl Tally {
     /// Leaves the scores for a grading to fill in, and takes the maxima from it.
     pub fn before(mut self, grading: &Grading) -> Self {
         let most = |node: &Node| match grading.goal {
-            Goal::Most => grading::rounded(node.max_score),
+            Goal::Most => to_six_decimals(node.max_score),
             Goal::Fewest => f64::INFINITY,
         };
         (self.score, self.max_score) = (0.0, most(&grading.root));

@@ -3,7 +3,7 @@
 use super::store::Summary;
 use crate::files::Content;
 use crate::problem::{Answer, Input, Problem, Sample, Variant};
-use crate::report::{BuildReport, Report, Verdict};
+use crate::report::{Report, Verdict};
 use crate::sandbox::Isolation;
 use serde::{Deserialize, Serialize};
 
@@ -71,27 +71,11 @@ impl Record {
 
     /// For a submission that could not be judged at all.
     pub fn of_failure(problem: &str, isolation: Isolation, error: String) -> Self {
-        let report = Report {
-            problem: problem.into(),
-            submission: String::new(),
-            language: None,
-            isolation,
-            verdict: Some(Verdict::JudgeError),
-            error: Some(error),
-            obstacle: None,
-            score: 0.0,
-            max_score: 0.0,
-            graded_verdict: None,
-            lower_is_better: false,
-            measure_name: None,
-            files: Vec::new(),
-            missing_file: None,
-            advice: None,
-            build: BuildReport::default(),
-            groups: Vec::new(),
-            tests: Vec::new(),
-        };
-        Self::new(report, &Problem::default())
+        let blank = Report::blank(problem.into(), String::new(), isolation);
+        Self::new(
+            Report { verdict: Some(Verdict::JudgeError), error: Some(error), ..blank },
+            &Problem::default(),
+        )
     }
 
     /// A judge error on any test makes the whole one: its score cannot be trusted.

@@ -6,6 +6,7 @@ use super::store::{Account, Role, Summary};
 use super::view::{Seen, View};
 use crate::problem::Goal;
 use crate::report::Verdict;
+use crate::score::to_six_decimals;
 use std::collections::{BTreeMap, HashMap};
 
 const MINUTE: Time = 60_000;
@@ -75,7 +76,7 @@ pub fn rows<'a>(view: &View<'a>, ranking: Ranking) -> Vec<Row<'a>> {
             cell.minute.unwrap_or(0) + contest.penalty_minutes * (cell.judged as i64 - 1)
         };
         row.penalty_minutes = if ranking == Ranking::Icpc { solved.map(penalty).sum() } else { 0 };
-        row.score = rounded(row.cells.iter().map(|cell| cell.score).sum());
+        row.score = to_six_decimals(row.cells.iter().map(|cell| cell.score).sum());
         row.last_minute = row.cells.iter().filter_map(|cell| cell.minute).max().unwrap_or(0);
     }
     let standing = |row: &Row| match ranking {
@@ -129,15 +130,11 @@ impl Cell {
             let best = self.best_by_group.entry(group.clone()).or_default();
             *best = best.max(*score);
         }
-        let combined = rounded(self.best_by_group.values().sum());
+        let combined = to_six_decimals(self.best_by_group.values().sum());
         // Each group's score is rounded, so thirds add up to a little more or less than the whole.
         let whole = summary
             .max_score
             .filter(|most| combined > most - 1e-6 * self.best_by_group.len() as f64);
         self.score.max(summary.score).max(whole.unwrap_or(combined))
     }
-}
-
-fn rounded(score: f64) -> f64 {
-    (score * 1e6).round() / 1e6 + 0.0
 }

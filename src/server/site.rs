@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, Result};
 use crate::engine::Engine;
 use axum::http::StatusCode;
 use std::path::PathBuf;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 use tokio::sync::{Mutex, watch};
 
@@ -60,13 +60,12 @@ impl Site {
             news: watch::Sender::new(()),
         });
         site.refresh().await?;
-        if site.ledger.read().unwrap_or_else(PoisonError::into_inner).time(OPENED).is_none() {
+        if site.ledger().time(OPENED).is_none() {
             site.store.set(OPENED, &now().to_string()).await?;
             site.refresh().await?;
         }
         let id = site.catalogue().contest.id.clone();
-        let last =
-            site.ledger.read().unwrap_or_else(PoisonError::into_inner).setting(SERVED).cloned();
+        let last = site.ledger().setting(SERVED).cloned();
         if let Some(last) = last.as_ref().filter(|last| **last != id) {
             log(format_args!(
                 "warning: this data was `{last}`'s, and its results now count for problems of the same names in `{id}`; for a fresh site, give another --data or --database"
@@ -83,8 +82,12 @@ impl Site {
     /// Looks at the site as it is now. Changes wait meanwhile, so nothing slow belongs in `look`.
     pub fn view<T>(&self, viewer: &Viewer, look: impl FnOnce(&View) -> T) -> T {
         let catalogue = self.catalogue();
-        let ledger = self.ledger.read().unwrap_or_else(PoisonError::into_inner);
+        let ledger = self.ledger();
         look(&View::new(viewer, &ledger, &catalogue, now()))
+    }
+
+    fn ledger(&self) -> RwLockReadGuard<'_, Ledger> {
+        self.ledger.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Unfiltered: for workers, and never for an answer.
@@ -99,7 +102,7 @@ impl Site {
 
     async fn refresh(&self) -> Result<()> {
         let _turn = self.refreshing.lock().await;
-        let last = self.ledger.read().unwrap_or_else(PoisonError::into_inner).seq;
+        let last = self.ledger().seq;
         let changes = self.store.changes_since(last).await?;
         if self.ledger.write().unwrap_or_else(PoisonError::into_inner).apply(changes) {
             self.news.send_replace(());

@@ -190,3 +190,16 @@ impl Finished {
         self
     }
 }
+
+/// A package, `problem`, of those files.
+pub fn package(files: &[(&str, &str)]) -> Bench {
+    let bench = Bench::empty();
+    add(&bench, files);
+    bench
+}
+
+pub fn add(bench: &Bench, files: &[(&str, &str)]) {
+    for (name, contents) in files {
+        bench.write(&format!("problem/{name}"), contents);
+    }
+}

@@ -12,7 +12,7 @@ mod listing;
 mod refusals;
 mod scores;
 
-use common::{Bench, Finished};
+use common::{Bench, Finished, add, package};
 use std::fs;
 
 const VERDICT_LOSS: &str = "can change a verdict";
@@ -21,18 +21,6 @@ const NO_LOSS: &str = "rules for verdicts and scores are carried over";
 
 /// A C program, and the verdict and the score that it must get everywhere.
 type Attempt<'a> = (&'a str, &'a str, f64);
-
-fn package(files: &[(&str, &str)]) -> Bench {
-    let bench = Bench::empty();
-    add(&bench, files);
-    bench
-}
-
-fn add(bench: &Bench, files: &[(&str, &str)]) {
-    for (name, contents) in files {
-        bench.write(&format!("problem/{name}"), contents);
-    }
-}
 
 fn read(bench: &Bench, name: &str) -> String {
     fs::read_to_string(bench.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))

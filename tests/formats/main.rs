@@ -9,24 +9,11 @@ mod communication;
 mod polygon;
 mod polygon_faults;
 
-use common::{Bench, Finished};
+use common::{Bench, Finished, add, package};
 use serde_json::Value;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
-
-/// A package, `problem`, of those files.
-fn package(files: &[(&str, &str)]) -> Bench {
-    let bench = Bench::empty();
-    add(&bench, files);
-    bench
-}
-
-fn add(bench: &Bench, files: &[(&str, &str)]) {
-    for (name, contents) in files {
-        bench.write(&format!("problem/{name}"), contents);
-    }
-}
 
 fn edit(bench: &Bench, name: &str, old: &str, new: &str) {
     let path = bench.path("problem").join(name);

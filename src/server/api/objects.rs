@@ -108,7 +108,7 @@ pub fn problems(view: &View) -> Vec<Value> {
             "test_data_count": problem.tests.len(),
         });
         let most = Some(max_score(problem)).filter(|most| most.is_finite() && is_scored(view));
-        with(object, "max_score", most.map(|most| number((most * 1e6).round() / 1e6)))
+        with(object, "max_score", most.map(|most| number(crate::score::to_six_decimals(most))))
     });
     problems.collect()
 }

@@ -1,7 +1,8 @@
 //! Writes `include/`: what is built with each submission.
 
 use super::super::{Job, Stake, names};
-use super::{language_code, starts_by_name};
+use super::language_code;
+use crate::build::starts_by_name;
 use crate::build::{REQUIRED_NAME, outline_of};
 use crate::diagnostic::Result;
 use crate::files::{SourceFile, split_extension};

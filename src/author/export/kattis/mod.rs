@@ -14,7 +14,7 @@ mod wrapper;
 mod yaml;
 
 use super::{Job, Stake};
-pub use crate::build::starts_by_name;
+
 use crate::diagnostic::Result;
 
 pub fn write(job: &mut Job, folder_name: &str) -> Result<()> {

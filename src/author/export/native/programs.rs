@@ -107,7 +107,7 @@ fn name_submissions(
     files: &[SourceFile],
     programs: &mut Programs,
 ) {
-    if !super::super::kattis::starts_by_name(language) || language.jvm_classes {
+    if !crate::build::starts_by_name(language) || language.jvm_classes {
         return;
     }
     let examples = job.problem.examples.iter();
