@@ -30,6 +30,7 @@ pub enum Task<'a> {
 pub struct TestTask {
     pub test: usize,
     pub subject: Subject,
+    pub time_limit: Duration,
     pub extra_time: Duration,
     /// True if nothing may run beside it.
     pub is_exclusive: bool,
@@ -103,8 +104,10 @@ impl<'a, 'e> Schedule<'a, 'e> {
             Some((&place, job)) => {
                 let (test, subject) = job.start_rerun()?;
                 self.is_exclusive = true;
-                let extra_time = Duration::ZERO;
-                Task::Test(place, TestTask { test, subject, extra_time, is_exclusive: true })
+                Task::Test(
+                    place,
+                    TestTask { is_exclusive: true, ..self.task(place, test, subject) },
+                )
             }
             None => self.take_shared()?,
         };
@@ -126,19 +129,14 @@ impl<'a, 'e> Schedule<'a, 'e> {
                 return Some(Task::Build(place, submission, variant));
             }
             if let Some((test, subject)) = job.next_test() {
+                let is_slow = job.is_slow;
+                let mut task = self.task(place, test, subject);
                 // Each timeout of a slow submission would be run again alone. With half the limit
                 // as extra time, a test that still does not finish is too slow beyond doubt.
-                let limit = match &subject {
-                    Subject::Program(_, program) => {
-                        self.prepared.problem.limits_for(&program.language).time
-                    }
-                    Subject::Outputs(_) => Duration::ZERO,
-                };
-                let limit = self.requests[place].time_limit(test, limit);
-                let is_worth_it =
-                    job.is_slow && limit >= EXTRA_TIME_FROM && self.prepared.engine.jobs() > 1;
-                let extra_time = if is_worth_it { limit / 2 } else { Duration::ZERO };
-                let task = TestTask { test, subject, extra_time, is_exclusive: false };
+                if is_slow && task.time_limit >= EXTRA_TIME_FROM && self.prepared.engine.jobs() > 1
+                {
+                    task.extra_time = task.time_limit / 2;
+                }
                 return Some(Task::Test(place, task));
             }
         }
@@ -147,6 +145,18 @@ impl<'a, 'e> Schedule<'a, 'e> {
         }
         self.loaded += 1;
         Some(Task::Load(self.loaded - 1))
+    }
+
+    fn task(&self, place: usize, test: usize, subject: Subject) -> TestTask {
+        let time_limit = match &subject {
+            Subject::Program(_, program) => {
+                let limit = self.prepared.problem.limits_for(&program.language).time;
+                let limit = self.options.time_factor.map_or(limit, |factor| limit.mul_f64(factor));
+                self.requests[place].time_limit(test, limit)
+            }
+            Subject::Outputs(_) => Duration::ZERO,
+        };
+        TestTask { test, subject, time_limit, extra_time: Duration::ZERO, is_exclusive: false }
     }
 
     /// Returns false if the test is no longer wanted. A cancel that was set has then been raised.

@@ -96,14 +96,9 @@ impl<'a, 'e> Workers<'a, 'e> {
     }
 
     fn attempt(&self, place: usize, task: &TestTask, permit: &Permit) -> Attempt {
-        let (outcome, limit) = match &task.subject {
-            Subject::Program(submission, program) => {
-                let limit = self.time_limit(place, task.test, program);
-                (self.test(place, task, submission, program), limit)
-            }
-            Subject::Outputs(outputs) => {
-                (self.check_output(task.test, outputs), Default::default())
-            }
+        let outcome = match &task.subject {
+            Subject::Program(submission, program) => self.test(place, task, submission, program),
+            Subject::Outputs(outputs) => self.check_output(task.test, outputs),
         };
         let outcome = match outcome {
             Ok(outcome) => outcome,
@@ -114,18 +109,13 @@ impl<'a, 'e> Workers<'a, 'e> {
         let had_contention = permit.contention() > outcome.wall / 50;
         // A single worker would have stopped the run at the limit, and not seen what it did next.
         let is_too_slow = outcome.verdict == Verdict::TimeLimit && !outcome.is_borderline;
-        let used_extra_time = !task.extra_time.is_zero() && outcome.cpu > limit && !is_too_slow;
+        let used_extra_time =
+            !task.extra_time.is_zero() && outcome.cpu > task.time_limit && !is_too_slow;
         if used_extra_time || outcome.is_borderline && had_contention {
             Attempt::NeedsRerun
         } else {
             Attempt::Done(Ok(outcome.into()))
         }
-    }
-
-    fn time_limit(&self, place: usize, test: usize, program: &Program) -> std::time::Duration {
-        let limit = self.prepared.problem.limits_for(&program.language).time;
-        let limit = self.options.time_factor.map_or(limit, |factor| limit.mul_f64(factor));
-        self.requests[place].time_limit(test, limit)
     }
 
     fn check_output(&self, index: usize, outputs: &Outputs) -> Result<Outcome> {
@@ -162,7 +152,7 @@ impl<'a, 'e> Workers<'a, 'e> {
         let (input, answer) = prepared.data(task.test)?;
         let mut run = TestRun::new(prepared.case(test, &input, &answer)?, program);
         (run.extra_time, run.wants_transcript) = (task.extra_time, self.options.wants_transcript);
-        run.limits.time = self.time_limit(place, task.test, program);
+        run.limits.time = task.time_limit;
         if self.options.keeps_outputs {
             let room = (2 * KEPT_OUTPUT_BYTES).saturating_sub(self.kept_bytes.load(Relaxed));
             run.kept_bytes = room.min(KEPT_OUTPUT_BYTES);

@@ -84,11 +84,15 @@ impl Work {
         };
         for other in self.files.keys().filter(is_later).filter(|other| !is_copy(other)) {
             if self.files[other].read()? != self.files[name].read()? {
-                let message = format!("both `{name}` and `{other}` could be meant");
-                return refusal(self, message, "remove the one that should not be judged");
+                return self.refuse_both(name, other);
             }
         }
         Ok(())
+    }
+
+    fn refuse_both<T>(&self, name: &str, other: &str) -> Result<T> {
+        let message = format!("both `{name}` and `{other}` could be meant");
+        refusal(self, message, "remove the one that should not be judged")
     }
 
     /// If no file is called `wanted`, renames each that differs from it only as `A (1).py.txt` does
@@ -113,10 +117,7 @@ impl Work {
                 Some(_) if self.files[&name].read()? == self.files[&new_name].read()? => {
                     self.files.remove(&name);
                 }
-                Some((other, _)) => {
-                    let message = format!("both `{other}` and `{name}` could be meant");
-                    return refusal(self, message, "remove the one that should not be judged");
-                }
+                Some((other, _)) => return self.refuse_both(other, &name),
             }
         }
         Ok(renamed)
