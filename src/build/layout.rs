@@ -19,8 +19,8 @@ pub struct Additions<'a> {
     pub flags: &'a [&'a str],
     /// Defined in each language's usual way.
     pub judge_macro: Option<&'a str>,
-    /// See [`crate::model::Linking::cpp_standards_for`].
-    pub cpp_standards: Vec<Option<&'a str>>,
+    /// See [`crate::model::Linking::cpp_dialects_for`].
+    pub cpp_dialects: Vec<Vec<String>>,
     /// Copied over the submitted files, which keep their names. What is no code is data.
     pub includes: &'a [SourceFile],
     /// True if the runtime keeps the limits that it comes with, as on other judges.

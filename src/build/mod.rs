@@ -44,7 +44,7 @@ pub fn build(
     selection: &Selection,
     additions: &Additions,
 ) -> Result<Build> {
-    build_arranged(engine, language, selection, &additions.cpp_standards, |sources| {
+    build_arranged(engine, language, selection, &additions.cpp_dialects, |sources| {
         let mut layout = Layout::arrange(language, selection, sources, additions);
         if let Some(functions) = additions.functions {
             let generated = additions.graders.iter().filter(|file| language.uses(&file.name));
@@ -59,26 +59,26 @@ pub fn build(
     })
 }
 
-/// C++ is built to the first of the `standards` that it compiles under. If there is none, the log is
+/// C++ is built with the first of the `dialects` that it compiles under. If there is none, the log is
 /// that of the first.
 fn build_arranged(
     engine: &Engine,
     language: &Arc<Language>,
     selection: &Selection,
-    standards: &[Option<&str>],
+    dialects: &[Vec<String>],
     arrange: impl Fn(&[String]) -> Layout,
 ) -> Result<Build> {
-    let standards = if language.is_source("a.cpp") { standards } else { &[] };
-    let build = |standard: Option<&str>| {
+    let dialects = if language.is_source("a.cpp") { dialects } else { &[] };
+    let build = |flags: &[String]| {
         build_narrowing(engine, language, selection, |sources| {
             let mut layout = arrange(sources);
-            layout.defines.extend(standard.map(|standard| format!("-std={standard}")));
+            layout.defines.extend_from_slice(flags);
             layout
         })
     };
-    let first = build(standards.first().copied().flatten())?;
-    for standard in standards.iter().skip(1).filter(|_| first.program.is_none()) {
-        let other = build(*standard)?;
+    let first = build(dialects.first().map_or(&[], Vec::as_slice))?;
+    for flags in dialects.iter().skip(1).filter(|_| first.program.is_none()) {
+        let other = build(flags)?;
         if other.program.is_some() {
             return Ok(other);
         }
@@ -122,13 +122,13 @@ pub fn build_for_package(
     }
     let declared = linking.language_of(&sources.origin).map(|id| engine.languages.get(id));
     let (language, selection) = select_program(sources, &engine.languages, declared.transpose()?)?;
-    let standards = linking.cpp_standards_for(&sources.origin);
+    let dialects = linking.cpp_dialects_for(&sources.origin);
     if let Some(older) = evident_fallback(engine, &language, &selection)
-        && let Some(program) = build_tool(engine, older, &selection, &standards)?.program
+        && let Some(program) = build_tool(engine, older, &selection, &dialects)?.program
     {
         return Ok(program);
     }
-    let built = build_tool(engine, &language, &selection, &standards)?;
+    let built = build_tool(engine, &language, &selection, &dialects)?;
     let Some(id) = language.fallback.as_ref().filter(|_| built.program.is_none()) else {
         return built.or_fault(&sources.origin);
     };
@@ -138,7 +138,7 @@ pub fn build_for_package(
             format!("{}\nIf it is in {}: {}.", built.log.trim_end(), older.name, older.install);
         return Build { log, ..built }.or_fault(&sources.origin);
     }
-    let program = build_tool(engine, older, &selection, &standards)?.program;
+    let program = build_tool(engine, older, &selection, &dialects)?.program;
     Build { program, ..built }.or_fault(&sources.origin)
 }
 
@@ -163,7 +163,7 @@ fn build_tool(
     engine: &Engine,
     language: &Arc<Language>,
     selection: &Selection,
-    standards: &[Option<&str>],
+    dialects: &[Vec<String>],
 ) -> Result<Build> {
     let arrange = |sources: &[String]| {
         let mut layout = Layout::arrange(language, selection, sources, &Additions::default());
@@ -172,7 +172,7 @@ fn build_tool(
         layout.files.extend(layout.data.clone());
         layout
     };
-    build_arranged(engine, language, selection, standards, arrange)
+    build_arranged(engine, language, selection, dialects, arrange)
 }
 
 impl Build {

@@ -32,7 +32,7 @@ pub use test::{
     Answer, Comparison, ExpectedExit, GroupValidation, Input, Spacing, Test, Tokens, Tolerance,
     Variant, Visibility,
 };
-pub use tool::{Linking, ONLINE_JUDGE, Protocol, Tool, Wiring};
+pub use tool::{CppCompiler, Linking, ONLINE_JUDGE, Protocol, Tool, Wiring};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{Content, SourceFile, Sources};

@@ -72,12 +72,19 @@ pub struct Linking {
     pub may_have_runner: bool,
     /// True if Python submissions run with PyPy, where that is installed.
     pub prefers_pypy: bool,
-    /// The C++ standard of each source that the package declares one for, by its real path.
-    pub cpp_standards: BTreeMap<PathBuf, &'static str>,
+    /// The C++ compiler of each source that the package declares one for, by its real path.
+    pub cpp_compilers: BTreeMap<PathBuf, CppCompiler>,
     /// The id of each source's language, by its real path, where its extension does not tell that.
     pub languages: BTreeMap<PathBuf, &'static str>,
     /// The C++ standard of the format's own judge, if it has a usual one.
     pub usual_cpp_standard: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CppCompiler {
+    pub standard: &'static str,
+    /// True for GCC on 32-bit x86, which computes `float` and `double` with 80 bits.
+    pub uses_x87: bool,
 }
 
 impl Linking {
@@ -124,13 +131,17 @@ impl Linking {
         files.iter_mut().for_each(|file| file.name = self.renamed(std::mem::take(&mut file.name)));
     }
 
-    /// The C++ standards to try for a program, in order. `None` is the language's own, which comes
-    /// first unless one is declared: only it has a precompiled library, and every compiler knows it.
-    pub fn cpp_standards_for(&self, origin: &Path) -> Vec<Option<&'static str>> {
-        match self.cpp_standards.get(&resolved(origin)) {
-            Some(declared) => vec![Some(declared), None],
-            None => [None].into_iter().chain(self.usual_cpp_standard.map(Some)).collect(),
-        }
+    /// The sets of flags to try for a C++ program, in order. The empty one comes first unless a compiler
+    /// is declared: only the language's own standard has a precompiled library, and every compiler knows it.
+    pub fn cpp_dialects_for(&self, origin: &Path) -> Vec<Vec<String>> {
+        let flags = |standard| vec![format!("-std={standard}")];
+        let Some(declared) = self.cpp_compilers.get(&resolved(origin)) else {
+            return [Vec::new()].into_iter().chain(self.usual_cpp_standard.map(flags)).collect();
+        };
+        let plain = flags(declared.standard);
+        // Only GCC on x86 takes this flag.
+        let exact = declared.uses_x87.then(|| [&plain[..], &["-mfpmath=387".into()]].concat());
+        exact.into_iter().chain([plain, Vec::new()]).collect()
     }
 
     pub fn language_of(&self, origin: &Path) -> Option<&'static str> {

@@ -287,3 +287,20 @@ fn cpp_is_built_to_the_standard_that_its_type_declares() {
     bench.run("run", &["--json", "problem", "problem/a.cpp"]).has_verdict("AC");
     bench.judge("own.cpp", "int main() { return __cplusplus <= 201703; }").has_verdict("AC");
 }
+
+#[test]
+#[ignore = "needs g++"]
+#[cfg(target_arch = "x86_64")]
+fn a_source_for_a_32_bit_compiler_computes_with_extended_precision() {
+    const SOURCE: &str = "volatile float large = 1e8f, small = 1;\n\
+        int main() { return large + small - large != 1; }";
+    for (kind, verdict) in [("cpp.g++17", "AC"), ("cpp.gcc11-64-winlibs-g++20", "RE")] {
+        let assets = format!(
+            "<assets><checker><source path='check.cpp' type='cpp.g++14'/></checker><solutions>\
+            <solution tag='main'><source path='a.cpp' type='{kind}'/></solution></solutions></assets>"
+        );
+        let bench = minimal("", &assets);
+        add(&bench, &[("check.cpp", "int main() {}"), ("a.cpp", SOURCE)]);
+        bench.run("run", &["--json", "problem", "problem/a.cpp"]).has_verdict(verdict);
+    }
+}

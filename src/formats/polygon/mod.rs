@@ -38,7 +38,7 @@ pub fn load(folder: &Path, examples: Examples, languages: &Languages) -> Result<
     let mut loader = Loader::new(tree, languages, faults, PolygonSpec { document, root });
     loader.problem.linking.judge_macro = Some(crate::model::ONLINE_JUDGE);
     loader.problem.linking.may_have_runner = true;
-    programs::find_standards(&mut loader);
+    programs::find_compilers(&mut loader);
     presentation::load(&mut loader);
     loader.wiring();
     programs::load(&mut loader);

@@ -3,7 +3,7 @@
 use super::{Element, PolygonLoader, path_of};
 use crate::base::files::{Content, SourceFile, Sources, resolved, split_extension};
 use crate::formats::{parts, sources};
-use crate::model::{Comparison, Protocol, Spacing, Tokens, Tolerance, Tool};
+use crate::model::{Comparison, CppCompiler, Protocol, Spacing, Tokens, Tolerance, Tool};
 
 const RESOURCES: &str = "files/resources/file";
 const EXECUTABLES: &str = "files/executables/executable";
@@ -47,9 +47,9 @@ fn has(loader: &PolygonLoader, path: &str) -> bool {
     loader.tree.file(path).is_some() || loader.tree.link(path).is_some()
 }
 
-/// Notes the C++ standard that each source's type declares, as in `cpp.msys2-mingw64-9-g++17`,
+/// Notes the C++ compiler that each source's type declares, as in `cpp.msys2-mingw64-9-g++17`,
 /// and which sources are in Python 2.
-pub fn find_standards(loader: &mut PolygonLoader) {
+pub fn find_compilers(loader: &mut PolygonLoader) {
     let root = loader.spec.root;
     let owners = ["assets/checker", "assets/interactor", "assets/solutions/solution", EXECUTABLES];
     for element in owners.into_iter().flat_map(|path| root.all(path)).chain(validators(root)) {
@@ -67,7 +67,10 @@ pub fn find_standards(loader: &mut PolygonLoader) {
             None if kind.is_some_and(|kind| kind.starts_with("cpp.ms")) => "gnu++14",
             _ => continue,
         };
-        loader.problem.linking.cpp_standards.extend(path.map(|path| (path, standard)));
+        // The 64-bit compilers have longer names.
+        let uses_x87 = kind.is_some_and(|kind| kind.starts_with("cpp.g++"));
+        let compiler = CppCompiler { standard, uses_x87 };
+        loader.problem.linking.cpp_compilers.extend(path.map(|path| (path, compiler)));
     }
 }
 
