@@ -49,7 +49,7 @@ streams = [(it.name, it.mode, it.encoding, it.errors, it.line_buffering, it.seek
     for it in (sys.stdin, sys.stdout, sys.stderr, sys.__stdin__)]
 limits = [resource.getrlimit(getattr(resource, "RLIMIT_" + it)) for it in "CPU STACK FSIZE NOFILE CORE".split()]
 signal.pthread_kill(threading.main_thread().ident, 0)
-facts = (modules, names, sys.argv, sys.path, sys.flags, sorted(os.environ), depth(), sys._getframe().f_back,
+facts = (modules, names, sys.argv, sys.path, len(sys.path_hooks), sys.path_importer_cache.get(__file__, 1), sys.flags, sorted(os.environ), depth(), sys._getframe().f_back,
     streams, limits, os.listdir("/proc/self/fd"), os.listdir(), os.getcwd() == os.environ["HOME"], os.getpgrp() == os.getpid(),
     os.getuid(), threading.get_native_id() == os.getpid(), signal.getsignal(signal.SIGINT).__name__,
     signal.pthread_sigmask(signal.SIG_BLOCK, []), open("/dev/stdin").read(), list({"a", "b", "c", "d"}))
@@ -72,6 +72,21 @@ print(IS_FORK, hashlib.md5(repr(facts).encode()).hexdigest()[:12], __import__("r
         assert_eq!(column(0), ["False", "True", "True", "True"]);
         assert_eq!(column(1), [&*runs[0][1]; 4]);
         assert_eq!(column(2).into_iter().collect::<std::collections::HashSet<_>>().len(), 4);
+    }
+
+    #[test]
+    #[ignore = "needs Python 3.10 or later"]
+    fn a_fork_has_streams_that_fit_a_file_or_a_terminal() {
+        let on_file = |name, is_fork| {
+            format!("[[test]]\nname = '{name}'\ninput = 'x'\noutput = '{is_fork} True False'\n")
+        };
+        let on_terminal = "[[test]]\nname = 'b'\ndialogue = \"True False True\\n\"\n";
+        let tests = [&on_file("a", "False"), on_terminal, &on_file("c", "True")].concat();
+        let source = format!(
+            "import sys\nprint({IS_FORK}, sys.stdin.seekable(), sys.stdout.line_buffering)"
+        );
+        let bench = Bench::new(&format!("{PATIENT}{tests}"));
+        bench.judge_with("a.py", &source, &["--all", "-j", "1"]).has_verdict("AC");
     }
 
     #[test]
@@ -106,6 +121,7 @@ print(IS_FORK, hashlib.md5(repr(facts).encode()).hexdigest()[:12], __import__("r
             ("print(1); sys.stdout.close()", "AC"),
             ("print(1); os.close(1)", "RE"),
             ("def last():\n try: yield\n finally: print(1)\nit = last(); next(it)", "AC"),
+            ("import gc; out = open(1, 'w'); out.write('1'); gc.freeze()", "AC"),
             ("import ctypes; ctypes.CDLL(None).puts(b'1')", "AC"),
         ];
         let inputs = endings.map(|(code, _)| json!(code).to_string());

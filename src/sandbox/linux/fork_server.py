@@ -1,7 +1,11 @@
 """The interpreter's side of a fork server. `fork_server.rs` describes the whole.
 
-`sitecustomize` runs this, before the main script is opened. The server never returns from it. Each
-child does, once it is confined, and the interpreter then runs the script as it always does.
+`sitecustomize` runs this, and it adds a path hook, which the interpreter calls just before it opens
+the main script. The server never returns from that call. Each child does, once it is confined, and
+the interpreter then runs the script as it always does.
+
+Most of a child's time goes into copying the pages that it changes, and using an object changes it.
+So whatever can be done before the fork is done there.
 """
 
 import sys
@@ -15,7 +19,8 @@ import ctypes
 import gc
 import io
 import os
-import resource
+from os import _exit, chdir, close, dup2, getpid, setpgid
+from resource import RLIMIT_NOFILE, getrlimit, setrlimit
 
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_GET_TID_ADDRESS = 1, 4, 40
 CLONE_PARENT, CLONE_CHILD_CLEARTID, CLONE_CHILD_SETTID = 0x8000, 0x200000, 0x1000000
@@ -28,12 +33,14 @@ STREAMS = (("stdin", "r"), ("stdout", "w"), ("stderr", "w"))
 # This kind of library keeps the interpreter's lock during a call, as `os.fork` does.
 python = ctypes.PyDLL(None)
 before_fork = python.PyOS_BeforeFork
-after_fork_in_parent = python.PyOS_AfterFork_Parent
 after_fork_in_child = python.PyOS_AfterFork_Child
 exit_process = python.exit
 syscall = python.syscall
 syscall.argtypes = [ctypes.c_long] * 6
-FilterProgram = ctypes.c_ulong * 2
+filter_steps = bytearray(MESSAGE_BYTES // 2)
+filter_program = (ctypes.c_ulong * 2)(0, ctypes.addressof(ctypes.c_char.from_buffer(filter_steps)))
+FILTER_ADDRESS = ctypes.addressof(filter_program)
+from_hex = bytes.fromhex
 
 
 def call(number: int, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> int:
@@ -43,9 +50,9 @@ def call(number: int, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0) ->
     return result
 
 
-def receive(socket: _socket.socket) -> "tuple[bytes, list[int]]":
-    message, attached, _, _ = socket.recvmsg(MESSAGE_BYTES, 64)
-    return message, memoryview(attached[0][2]).cast("i").tolist()
+def receive() -> "tuple[bytes, list[int]]":
+    message, attached, _, _ = receive_message(MESSAGE_BYTES, 64)
+    return message, [*memoryview(attached[0][2]).cast("i")]
 
 
 class Ending:
@@ -66,6 +73,7 @@ class Ending:
     def note_start(self) -> None:
         self.most_blocks = sys.getallocatedblocks() + FEW_NEW_OBJECTS
         self.frozen = gc.get_freeze_count()
+        self.module_count = len(sys.modules)
 
     def watch_system_exit(self) -> None:
         """Note the status that the interpreter reads, with no frame running, as it exits."""
@@ -94,7 +102,9 @@ class Ending:
         return None if "__file__" in self.main or hasattr(sys, "last_value") else 0
 
     def has_finalizers(self) -> bool:
-        if sys.getallocatedblocks() > self.most_blocks or gc.get_freeze_count() > self.frozen:
+        # Counting the frozen objects is slow, and a program needs that module to add to them.
+        has_frozen = "gc" in sys.modules and gc.get_freeze_count() > self.frozen
+        if has_frozen or sys.getallocatedblocks() > self.most_blocks:
             return True
         kinds = {type(it) for it in gc.get_objects() if id(it) not in self.streams}
         return any(hasattr(kind, "__del__") for kind in kinds)
@@ -112,7 +122,8 @@ class Ending:
                 for stream in outputs:
                     stream.flush()
                 if 0 <= status < 256:
-                    exit_process(status)
+                    # Only a module that the program imported can have left work to the C library.
+                    (_exit if len(sys.modules) == self.module_count else exit_process)(status)
         except BaseException:  # noqa: BLE001, S110
             pass
 
@@ -138,67 +149,87 @@ def address_of_thread_id() -> int:
     return address.value
 
 
-def serve() -> _socket.socket:
-    """Fork for each request. Return only in a child, with its own socket to the supervisor."""
-    thread_id = address_of_thread_id()
-    flags = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD
-    call(SYS_PRCTL, PR_SET_DUMPABLE, 0)
-    # Each start asks whether the script is a folder or a zip, and the answer is kept.
-    python.PyImport_GetImporter(ctypes.py_object(sys.argv[0]))
+def prepare() -> None:
+    """Leave the interpreter as each child should find it."""
     for name in set(sys.modules) - MODULES_OF_A_FRESH_START:
         del sys.modules[name]
+    call(SYS_PRCTL, PR_SET_DUMPABLE, 0)
+    connect(stand_ins)
+    open_streams()
     # A collection in a child would otherwise copy every page that holds an object.
     gc.freeze()
     ending.note_start()
+    # The interpreter caches what it looks up, and rewrites code that it has run several times.
+    for _ in range(20):
+        ending.has_finalizers()
+        ending.status()
+
+
+def fork_for_each_request() -> None:
+    """Return only in a child. `requests` is then its own socket to the supervisor."""
+    thread_id = address_of_thread_id()
+    flags = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD
+    # The server has one thread and runs nothing else, so it stays ready to fork.
+    before_fork()
     while True:
-        [descriptor] = receive(requests)[1]
-        socket = _socket.socket(fileno=descriptor)
-        before_fork()
+        [descriptor] = receive()[1]
         # Architectures differ in which of the last two arguments is the address.
         if call(SYS_CLONE, flags, 0, 0, thread_id, thread_id) == 0:
-            after_fork_in_child()
-            return socket
-        after_fork_in_parent()
-        socket.close()
+            break
+        close(descriptor)
+    after_fork_in_child()
+    dup2(descriptor, REQUESTS)
+    close(descriptor)
 
 
-def become_the_run(socket: _socket.socket) -> None:
-    requests.detach()
-    os.setpgid(0, 0)
-    call(SYS_PRCTL, PR_SET_PDEATHSIG, SIGKILL)
-    call(SYS_PRCTL, PR_SET_DUMPABLE, 1)
-    socket.send(b"%d" % os.getpid())
-    # These copy pages that the run needs, while the judge is still busy with something else.
-    open_streams()
-    ending.has_finalizers()
-
-    message, descriptors = receive(socket)
-    work, limits, code, *arguments = message.split(b"\0")
+def connect(descriptors: "list[int]") -> None:
+    """Take the standard streams, and then a Landlock ruleset if there is one."""
     for number, descriptor in enumerate(descriptors):
         if number < len(STREAMS):
-            os.dup2(descriptor, number)
+            dup2(descriptor, number)
         else:
             call(SYS_LANDLOCK_RESTRICT_SELF, descriptor)
-        os.close(descriptor)
-    os.chdir(work)
+        close(descriptor)
+
+
+def become_the_run() -> None:
+    setpgid(0, 0)
+    call(SYS_PRCTL, PR_SET_PDEATHSIG, SIGKILL)
+    call(SYS_PRCTL, PR_SET_DUMPABLE, 1)
+    send(b"%d" % getpid())
+
+    message, descriptors = receive()
+    work, limits, code, reopen, *arguments = message.split(b"\0")
+    connect(descriptors)
+    chdir(work)
     numbers = iter(map(int, limits.split()))
     for limit, value in zip(numbers, numbers):
-        resource.setrlimit(limit, (value, value))
-    steps = bytearray.fromhex(code.decode())
-    program = FilterProgram(len(steps) // 8, ctypes.addressof(ctypes.c_char.from_buffer(steps)))
-    call(
-        SYS_SECCOMP,
-        SECCOMP_SET_MODE_FILTER,
-        SECCOMP_FILTER_FLAG_SPEC_ALLOW,
-        ctypes.addressof(program),
-    )
+        setrlimit(limit, (value, value))
+    steps = from_hex(code.decode())
+    filter_program[0], filter_steps[: len(steps)] = len(steps) // 8, steps
+    call(SYS_SECCOMP, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, FILTER_ADDRESS)
 
-    for words in (sys.argv, getattr(sys, "orig_argv", [])):
-        words.extend(map(os.fsdecode, arguments))
-    open_streams()
-    ending.outputs = (sys.stdout, sys.stderr)
-    socket.send(b"confined")
-    socket.close()
+    if arguments:
+        for words in (sys.argv, sys.orig_argv):
+            words.extend(map(os.fsdecode, arguments))
+    if reopen:
+        open_streams()
+    send(b"confined")
+    close_requests()
+
+
+def serve(path: str) -> None:
+    """As a path hook, answer that the script is no folder or zip."""
+    if path != sys.argv[0]:
+        raise ImportError
+    try:
+        sys.path_hooks.remove(serve)  # type: ignore[arg-type]
+        setrlimit(RLIMIT_NOFILE, OPEN_FILES)
+        prepare()
+        fork_for_each_request()
+        become_the_run()
+    except BaseException:  # noqa: BLE001
+        _exit(1)
 
 
 def open_streams() -> None:
@@ -215,12 +246,20 @@ def open_streams() -> None:
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
         ending.streams.update((id(it), it) for it in (stream, buffer, raw))
+    ending.outputs = (sys.stdout, sys.stderr)
 
 
 # Before 3.10, importing `atexit` again would drop the functions that it holds.
 if sys.hexversion < 0x030A0000:
     raise OSError
+del os.environ["LD_BIND_NOW"]
 ending = Ending()
-requests = _socket.socket(fileno=0)
-SYS_CLONE, SYS_PRCTL, SYS_SECCOMP, SYS_LANDLOCK_RESTRICT_SELF = map(int, requests.recv(64).split())
-become_the_run(serve())
+REQUESTS = os.dup(0)
+requests = _socket.socket(fileno=REQUESTS)
+send, receive_message, close_requests = requests.send, requests.recvmsg, requests.close
+calls, stand_ins = receive()
+SYS_CLONE, SYS_PRCTL, SYS_SECCOMP, SYS_LANDLOCK_RESTRICT_SELF = map(int, calls.split())
+sys.path_hooks.insert(0, serve)  # type: ignore[arg-type]
+# Should an interpreter not call the hook, it must not open the script: it is not confined as a run is.
+OPEN_FILES = getrlimit(RLIMIT_NOFILE)
+setrlimit(RLIMIT_NOFILE, (0, OPEN_FILES[1]))

@@ -10,6 +10,7 @@
 use super::launch::{Launch, allowed};
 use super::seccomp::Filter;
 use crate::sandbox::{Command, Profile, wire};
+use rustix::fs::{FileType, MemfdFlags, fstat, memfd_create, tell};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair, sockopt};
 use rustix::process::{Pid, Resource, Signal, WaitOptions, kill_process, waitpid};
 use std::fs::File;
@@ -93,8 +94,12 @@ impl ForkServer {
     ) -> io::Result<Self> {
         let calls =
             [libc::SYS_clone, libc::SYS_prctl, libc::SYS_seccomp, libc::SYS_landlock_restrict_self];
-        wire::send_bytes(&requests, calls.map(|it| it.to_string()).join(" ").as_bytes(), &[])?;
-        let env = [&interpreter.env[..], &[format!("{VARIABLE}={SCRIPT}")]].concat();
+        let (file, (_, pipe)) = (memfd_create(c"input", MemfdFlags::CLOEXEC)?, io::pipe()?);
+        let calls = calls.map(|it| it.to_string()).join(" ");
+        wire::send_bytes(&requests, calls.as_bytes(), &[file.as_fd(), pipe.as_fd(), pipe.as_fd()])?;
+        // Otherwise each child would look up the library functions that the server has not used.
+        let own = [format!("{VARIABLE}={SCRIPT}"), "LD_BIND_NOW=1".into()];
+        let env = [&interpreter.env[..], &own].concat();
         let process = Process(launch.start(&interpreter.args, &env)?);
         Ok(Self { filter: filter(process.0), process, requests, next: None })
     }
@@ -134,7 +139,9 @@ impl ForkServer {
             .map(|&(resource, value)| format!("{} {} ", resource as u32, allowed(resource, value)))
             .collect();
         let code = self.filter.in_hex(process.0);
-        let fields = [work.as_os_str().as_encoded_bytes(), limits.as_bytes(), code.as_bytes()];
+        let streams = if are_usual(descriptors) { "" } else { "reopen" };
+        let [limits, code, streams] = [&limits, &code, streams].map(str::as_bytes);
+        let fields = [work.as_os_str().as_encoded_bytes(), limits, code, streams];
         let fields: Vec<_> = fields.into_iter().chain(args.iter().map(String::as_bytes)).collect();
         if wire::send_bytes(&socket, &fields.join(&0), descriptors).is_err()
             || socket.read(&mut [0; 16])? == 0
@@ -146,6 +153,14 @@ impl ForkServer {
         std::mem::forget(process);
         Ok(Some(pid))
     }
+}
+
+/// True for a file at its start and two pipes. The server opened its own streams on the like, so
+/// Python's objects for those fit these too.
+fn are_usual(streams: &[BorrowedFd]) -> bool {
+    let kind = |stream| fstat(stream).ok().map(|stat| FileType::from_raw_mode(stat.st_mode));
+    let usual = [FileType::RegularFile, FileType::Fifo, FileType::Fifo].map(Some);
+    streams.iter().map(kind).take(usual.len()).eq(usual) && tell(streams[0]) == Ok(0)
 }
 
 impl Drop for ForkServer {
