@@ -6,7 +6,7 @@
 //! `Err` means that the machine failed: a mount was refused, the disk is full, or the program's folder
 //! was removed. A caller must never turn an `Err` into a verdict against the command.
 //!
-//! A [`Sandbox`] is a socket to two small, single-threaded processes, made from this binary:
+//! A [`Sandbox`] is a socket to two small processes, made from this binary:
 //!
 //! ```text
 //! juiz ─── socket ──────┐

@@ -165,7 +165,12 @@ static int try_processes(pid_t other) {
     if (IS("signal-by-descriptor")) return fcntl(0, F_SETOWN, other) == 0;
     if (IS("signal-itself")) return raise(SIGWINCH) == 0 && kill(getpid(), SIGWINCH) == 0;
     if (IS("limits")) return prlimit(other, RLIMIT_CORE, 0, &limit) == 0;
-    if (IS("kill-parent")) return kill(getppid(), SIGKILL), 1;
+    if (IS("kill-parent")) {
+        pid_t parent = getppid();
+        kill(parent, SIGKILL);
+        for (int signal = 1; signal <= 64; signal++) kill(parent, signal);
+        return 1;
+    }
     if (IS("read-parent")) {
         snprintf(block, PATH_BYTES, "/proc/%d/cmdline", getppid());
         return can_read(block);
@@ -192,6 +197,8 @@ static int try_system_calls(void) {
     if (IS("clone3")) return syscall(435, 0, 0) >= 0 || errno != ENOSYS;
     if (IS("mount")) return got_through(syscall(SYS_mount, bad, bad, bad, 0, 0));
     if (IS("chroot")) return got_through(syscall(SYS_chroot, bad));
+    if (IS("process-group")) return got_through(setpgid(0, 0));
+    if (IS("death-signal")) return prctl(PR_SET_PDEATHSIG, SIGKILL) == 0;
     if (IS("ptrace")) return got_through(syscall(SYS_ptrace, 2, getpid(), 0, 0));
     if (IS("process-memory")) return got_through(syscall(SYS_process_vm_readv, 0, 0, 0, 0, 0, -1L));
     if (IS("bpf")) return got_through(syscall(SYS_bpf, -1, bad, 1));

@@ -3,8 +3,15 @@
 use crate::probe::{Attempt, DONE, FORKING, Lab, PATIENT, REFUSED, UNGUARDED};
 
 /// Calls that even a container lets through.
-const ORDINARY: &[Attempt] =
-    &[&["ptrace"], &["memfd"], &["shared-memory"], &["semaphores"], &["messages"]];
+const ORDINARY: &[Attempt] = &[
+    &["ptrace"],
+    &["memfd"],
+    &["shared-memory"],
+    &["semaphores"],
+    &["messages"],
+    &["process-group"],
+    &["death-signal"],
+];
 
 /// Calls that a container, or the way a kernel was built, may refuse before juiz does.
 const RARE: &[Attempt] = &[

@@ -1,13 +1,14 @@
 //! Starts a command: the steps between `clone` and `execve`.
 
 use super::identity::Identity;
+use super::launcher::Launcher;
 use super::seccomp::Filter;
 use crate::sandbox::{Attempt, wire};
 use ::landlock::RulesetCreated;
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
-use std::ffi::{CString, c_char, c_int, c_void};
+use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
+use std::ffi::{CStr, CString, c_char, c_int, c_long, c_void};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
@@ -19,14 +20,19 @@ const STACK_BYTES: usize = 256 << 10;
 
 pub struct Launch<'a> {
     pub streams: [BorrowedFd<'a>; 3],
-    pub root: Option<&'a str>,
+    pub root: Option<&'a CStr>,
     pub work: PathBuf,
     pub resources: Vec<(Resource, u64)>,
     pub identity: Identity,
     pub rules: Option<RulesetCreated>,
-    pub filter: Option<&'a mut Filter>,
-    /// Where the child sends its filter's listener.
-    pub listener_socket: Option<UnixStream>,
+    pub filtering: Filtering<'a>,
+}
+
+pub enum Filtering<'a> {
+    None,
+    /// The child installs the filter, and sends its listener to the socket if there is one.
+    Own(&'a mut Filter, Option<UnixStream>),
+    Inherited(&'a Launcher),
 }
 
 type Failure = (&'static str, Errno);
@@ -39,7 +45,7 @@ struct Child<'a, 'b> {
     failure: Option<Failure>,
 }
 
-impl Launch<'_> {
+impl<'a> Launch<'a> {
     /// Returns once the child has become the command. The child borrows this process's memory
     /// until then, as after `vfork`, which spares copying page tables for each run.
     pub fn start(mut self, args: &[String], env: &[String]) -> io::Result<Pid> {
@@ -49,6 +55,7 @@ impl Launch<'_> {
         let pointers =
             |list: &[CString]| list.iter().map(|text| text.as_ptr()).chain([ptr::null()]).collect();
         let (c_args, c_env) = (strings(args)?, strings(env)?);
+        let (launcher, key) = (self.launcher(), self.key());
         let mut child = Child {
             launch: &mut self,
             args: pointers(&c_args),
@@ -56,23 +63,48 @@ impl Launch<'_> {
             failure: None,
         };
         let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / size_of::<u128>());
-        let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        // SAFETY: this process has one thread and no signal handlers, and is suspended until the
-        // child calls `execve` or exits, so the child has sole use of `child` and of the heap.
-        // `top` is the aligned end of a stack that outlives the call.
-        let pid = unsafe { libc::clone(enter, top.cast(), flags, (&raw mut child).cast()) };
-        let pid = Pid::from_raw(pid.max(0))
-            .ok_or_else(io::Error::last_os_error)
-            .attempting("start a process")?;
+        let top = stack.spare_capacity_mut().as_mut_ptr_range().end.expose_provenance();
+        let address = (&raw mut child).expose_provenance();
+        let clone = move || {
+            let [top, child] = [top, address].map(ptr::with_exposed_provenance_mut);
+            let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+            // SAFETY: this process has no signal handlers, and each of its threads waits until the
+            // child calls `execve` or exits, so the child has sole use of `child`. `top` is the aligned
+            // end of a stack that outlives the call. With these flags the last argument is ignored.
+            let pid = unsafe { libc::clone(enter, top, flags, child, key) };
+            Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
+        };
+        let pid = launcher.map_or_else(clone, |it| it.run(clone)).attempting("start a process")?;
         let Some((step, errno)) = child.failure else { return Ok(pid) };
         process::waitpid(Some(pid), WaitOptions::empty())?;
         Err(errno).attempting(step.replace("{}", args.first().map_or("", String::as_str)))
     }
 
+    fn launcher(&self) -> Option<&'a Launcher> {
+        if let Filtering::Inherited(launcher) = self.filtering { Some(launcher) } else { None }
+    }
+
+    fn key(&self) -> u64 {
+        self.launcher().map_or(0, |launcher| launcher.key)
+    }
+
+    /// Makes one of the calls that an inherited filter allows only with its key.
+    ///
+    /// # Safety
+    /// The arguments must be valid for that call.
+    unsafe fn call_with_key(&self, call: c_long, args: [usize; 2]) -> rustix::io::Result<()> {
+        // SAFETY: the caller vouches for the two arguments that the kernel reads.
+        match unsafe { libc::syscall(call, args[0], args[1], self.key()) } {
+            0 => Ok(()),
+            _ => Err(Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::INVAL)),
+        }
+    }
+
     fn confine(&mut self) -> Result<(), Failure> {
         let step = |name| move |errno| (name, errno);
-        process::setpgid(None, None).map_err(step("make a process group"))?;
+        // SAFETY: the arguments are plain ids.
+        unsafe { self.call_with_key(libc::SYS_setpgid, [0, 0]) }
+            .map_err(step("make a process group"))?;
         rustix::stdio::dup2_stdin(self.streams[0])
             .and_then(|()| rustix::stdio::dup2_stdout(self.streams[1]))
             .and_then(|()| rustix::stdio::dup2_stderr(self.streams[2]))
@@ -84,11 +116,17 @@ impl Launch<'_> {
             Mode::empty(),
         )
         .and_then(|file| rustix::io::write(file, b"1000"));
-        self.root.map_or(Ok(()), process::chroot).map_err(step("enter the sandbox's root"))?;
+        if let Some(root) = self.root {
+            // SAFETY: the argument is a live string that ends in null.
+            unsafe { self.call_with_key(libc::SYS_chroot, [root.as_ptr().expose_provenance(), 0]) }
+                .map_err(step("enter the sandbox's root"))?;
+        }
         process::chdir(&self.work).map_err(step("enter the work folder"))?;
         self.identity.assume().map_err(step("give up privileges"))?;
         // After the change of user, which would otherwise check the process limit and clear this.
-        process::set_parent_process_death_signal(Some(Signal::KILL))
+        let death_signal = [libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize];
+        // SAFETY: the arguments are plain numbers.
+        unsafe { self.call_with_key(libc::SYS_prctl, death_signal) }
             .map_err(step("tie the command to its supervisor"))?;
         for &(resource, value) in &self.resources {
             let value = Some(allowed(resource, value));
@@ -107,12 +145,9 @@ impl Launch<'_> {
             own.and_then(super::landlock::enforce).map_err(step("enforce Landlock rules"))?;
         }
         set_blocked_signals(&[]);
-        let listener = self
-            .filter
-            .as_mut()
-            .map_or(Ok(None), |filter| filter.install())
-            .map_err(step("install a seccomp filter"))?;
-        if let (Some(listener), Some(listener_socket)) = (listener, &self.listener_socket) {
+        let Filtering::Own(filter, listener_socket) = &mut self.filtering else { return Ok(()) };
+        let listener = filter.install().map_err(step("install a seccomp filter"))?;
+        if let (Some(listener), Some(listener_socket)) = (listener, listener_socket) {
             wire::send(listener_socket, &(), &[listener.as_fd()])
                 .map_err(|_| ("pass on a listener", Errno::IO))?;
         }
@@ -139,12 +174,13 @@ extern "C" fn enter(child: *mut c_void) -> c_int {
 }
 
 /// Gives every signal its default action: an ignored one would stay ignored in commands.
-pub fn reset_signals() {
-    for signal in 1..32 {
-        // SAFETY: the default action runs no code of ours.
-        unsafe { libc::signal(signal, libc::SIG_DFL) };
+pub fn restore_default_actions() {
+    let (default, set_bytes) = ([0u64; 4], size_of::<u64>());
+    // The C library's own function refuses the two signals after 31, which it keeps for itself.
+    for signal in 1..=33 as c_long {
+        // SAFETY: all zeros is the kernel's record of the default action, which runs no code of ours.
+        unsafe { libc::syscall(libc::SYS_rt_sigaction, signal, &default, 0usize, set_bytes) };
     }
-    set_blocked_signals(&BLOCKED_SIGNALS);
 }
 
 /// Blocks exactly these signals, and returns them as a set.

@@ -9,6 +9,7 @@ mod fork_server;
 mod identity;
 mod landlock;
 mod launch;
+mod launcher;
 mod log;
 mod meter;
 mod modes;
@@ -62,7 +63,8 @@ fn run_helper(socket: &UnixStream) -> io::Result<()> {
     let (setup, mut fds) = wire::receive::<Setup>(socket)?;
     let cancel = fds.pop().ok_or_else(|| io::Error::other("no descriptor came with the set-up"))?;
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    launch::reset_signals();
+    launch::restore_default_actions();
+    launch::set_blocked_signals(&launch::BLOCKED_SIGNALS);
     let identity = Identity::choose(setup.isolation);
     let temp_dir = match setup.isolation {
         Isolation::Namespaces => None,

@@ -6,7 +6,7 @@ use crate::sandbox::{Attempt, Mounts};
 use rustix::fs::StatVfsMountFlags;
 use rustix::io::Errno;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
-use std::ffi::{CStr, CString, OsString};
+use std::ffi::{CStr, CString, OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use std::{fs, io};
 
 /// Where the root is assembled. This folder exists on every machine and holds no toolchain, so
 /// covering it, in the supervisor's own namespace, needs no trace on the host and hides nothing.
-pub const ROOT: &str = "/proc/sys";
+pub const ROOT: &CStr = c"/proc/sys";
 const INERT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 
 /// Cuts the namespace off from the host, and gives the supervisor a `/proc` of its own processes.
@@ -28,16 +28,17 @@ pub fn prepare() -> io::Result<()> {
 
 /// Returns the supervisor's path for a path that commands see.
 pub fn inside(path: impl AsRef<Path>) -> PathBuf {
-    Path::new(ROOT).join(path.as_ref().strip_prefix("/").unwrap_or(path.as_ref()))
+    Path::new(OsStr::from_bytes(ROOT.to_bytes()))
+        .join(path.as_ref().strip_prefix("/").unwrap_or(path.as_ref()))
 }
 
 /// Replaces the root with one that shows `mounts`.
 pub fn assemble(mounts: &Mounts) -> io::Result<()> {
     // There is none to remove the first time.
     let _ = mount::unmount(ROOT, UnmountFlags::DETACH);
-    mount_tmpfs(ROOT.as_ref(), c"mode=755")?;
+    mount_tmpfs(&inside(""), c"mode=755")?;
     let layout = Layout::of(mounts);
-    let mut writable = vec![PathBuf::from(ROOT)];
+    let mut writable = vec![inside("")];
     for (path, shown) in &layout.changes {
         let target = inside(path);
         if *shown {

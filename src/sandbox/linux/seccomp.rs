@@ -4,8 +4,8 @@
 //! kills on a foreign ABI, and here every refusal is an error with a number of its own.
 
 use libc::{
-    BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W,
-    sock_filter,
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_MISC, BPF_OR,
+    BPF_RET, BPF_TAX, BPF_W, BPF_X, BPF_XOR, sock_filter,
 };
 use rustix::io::Errno;
 use rustix::process::Pid;
@@ -21,6 +21,9 @@ const NATIVE_ABI: u32 = 0xC000_00B7;
 const NUMBER: u32 = 0;
 const ABI: u32 = 4;
 const ARGUMENTS: u32 = 16;
+
+/// No call that takes a key reads its third argument.
+const KEY_ARGUMENT: u32 = 2;
 
 /// Calls from here on are recent enough that libraries fall back when they are "not implemented".
 const FIRST_RECENT_CALL: u32 = 424;
@@ -44,12 +47,17 @@ pub enum Rule {
         then: Box<Rule>,
         otherwise: Box<Rule>,
     },
+    /// Allows the call if [`KEY_ARGUMENT`] is the key.
+    Keyed {
+        key: u64,
+        otherwise: Box<Rule>,
+    },
 }
 
 /// The rule for each call, by its number.
 pub type Table = BTreeMap<u32, Rule>;
 
-fn rule_in(table: &Table, number: u32) -> Rule {
+pub fn rule_in(table: &Table, number: u32) -> Rule {
     let refusal = if number < FIRST_RECENT_CALL { libc::EPERM } else { libc::ENOSYS };
     table.get(&number).cloned().unwrap_or(Rule::Fail(refusal))
 }
@@ -95,6 +103,7 @@ impl Filter {
         assembler.before(check, load(ABI));
         let code: Vec<_> = assembler.reversed.into_iter().rev().collect();
         let pid_use = |(index, instruction): (usize, &sock_filter)| match instruction.k {
+            _ if u32::from(instruction.code) != BPF_JMP | BPF_JEQ => None,
             OWN_PID => Some((index, 1)),
             OWN_GROUP => Some((index, -1)),
             _ => None,
@@ -163,7 +172,7 @@ impl Filter {
 }
 
 /// Writes a filter from its end to its start, since jumps go only forwards. Equal rules share their
-/// code: the kernel compiles the filter again for each run, at a cost that grows with its length.
+/// code: the kernel compiles a filter as it is installed, at a cost that grows with its length.
 #[derive(Default)]
 struct Assembler {
     reversed: Vec<sock_filter>,
@@ -203,6 +212,20 @@ impl Assembler {
                     next = self.before(next, instruction(BPF_ALU | BPF_AND, *mask, 0, 0));
                 }
                 self.before(next, load(ARGUMENTS + 8 * argument))
+            }
+            Rule::Keyed { key, otherwise } => {
+                let (then, otherwise) = (self.rule(&Rule::Allow), self.rule(otherwise));
+                let check = self.jump(BPF_JEQ, 0, then, otherwise);
+                // One jump decides for both halves, so its time tells nothing about either.
+                let steps = [
+                    load(ARGUMENTS + 8 * KEY_ARGUMENT),
+                    instruction(BPF_ALU | BPF_XOR, *key as u32, 0, 0),
+                    instruction(BPF_MISC | BPF_TAX, 0, 0, 0),
+                    load(ARGUMENTS + 8 * KEY_ARGUMENT + 4),
+                    instruction(BPF_ALU | BPF_XOR, (*key >> 32) as u32, 0, 0),
+                    instruction(BPF_ALU | BPF_OR | BPF_X, 0, 0, 0),
+                ];
+                steps.into_iter().rev().fold(check, |next, step| self.before(next, step))
             }
         };
         self.written.push((rule.clone(), label));
@@ -250,4 +273,27 @@ fn load(offset: u32) -> sock_filter {
 
 fn instruction(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
     sock_filter { code: code as u16, jt, jf, k }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Filter, Rule, Table};
+
+    #[test]
+    fn a_keyed_call_needs_every_bit_of_the_key() {
+        const KEY: u64 = 0x7fff_fff0_1234_5678;
+        let mut table: Table = (0..super::FIRST_RECENT_CALL).map(|it| (it, Rule::Allow)).collect();
+        let otherwise = Rule::Fail(libc::EPERM).into();
+        table.insert(libc::SYS_getpgid as u32, Rule::Keyed { key: KEY, otherwise });
+        // A filter ends with its thread.
+        let tries = std::thread::spawn(move || {
+            rustix::thread::set_no_new_privs(true).unwrap();
+            Filter::compile(&table).install().unwrap();
+            // SAFETY: the call takes and returns plain numbers.
+            let works =
+                |key: u64| unsafe { libc::syscall(libc::SYS_getpgid, 0u64, 0u64, key) } >= 0;
+            (works(KEY), works(0), (0..64).any(|bit| works(KEY ^ 1 << bit)))
+        });
+        assert_eq!(tries.join().unwrap(), (true, false, false));
+    }
 }

@@ -5,7 +5,8 @@ mod run;
 
 use super::identity::Identity;
 use super::landlock::{self, Grants};
-use super::launch::{self, Launch};
+use super::launch::{self, Filtering, Launch};
+use super::launcher::Launcher;
 use super::mounts;
 use super::program_dir::ProgramDir;
 use super::seccomp::Filter;
@@ -33,7 +34,8 @@ pub struct Supervisor {
     mounts_are_applied: bool,
     program: Option<ProgramDir>,
     grants: Grants,
-    /// One filter for each profile, compiled on first use.
+    /// Under namespaces each profile has a launcher, and under Landlock a filter, from its first use.
+    launchers: [Option<Launcher>; 5],
     filters: [Option<Filter>; 5],
     forking: Forking,
     cancel: OwnedFd,
@@ -78,6 +80,7 @@ impl Supervisor {
             mounts_are_applied: false,
             program: None,
             grants: Grants::default(),
+            launchers: Default::default(),
             filters: Default::default(),
             forking: Forking::default(),
             cancel,
@@ -101,13 +104,12 @@ impl Supervisor {
         let mut filter = (self.isolation != Isolation::None).then(Filter::allowing_all);
         let launch = Launch {
             streams,
-            root: self.work.is_mount.then_some("/"),
+            root: self.work.is_mount.then_some(c"/"),
             work: "/".into(),
             resources: Vec::new(),
             identity: self.identity,
             rules: self.rules(&streams)?,
-            filter: filter.as_mut(),
-            listener_socket: None,
+            filtering: filter.as_mut().map_or(Filtering::None, |it| Filtering::Own(it, None)),
         };
         let pid = launch.start(&[], &[])?;
         match waitpid(Some(pid), WaitOptions::empty())? {
@@ -209,11 +211,15 @@ impl Supervisor {
     }
 }
 
-/// Gives the next process the lowest free id.
-fn reset_pids(last_pid: Option<&File>) {
+/// Gives the next process or thread the lowest free id above that one.
+fn set_last_pid(last_pid: Option<&File>, id: &str) {
     if let Some(last_pid) = last_pid {
-        let _ = rustix::io::pwrite(last_pid, b"1", 0);
+        let _ = rustix::io::pwrite(last_pid, id.as_bytes(), 0);
     }
+}
+
+fn reset_pids(last_pid: Option<&File>) {
+    set_last_pid(last_pid, "1");
 }
 
 /// Returns a descriptor that is readable when a child has ended.

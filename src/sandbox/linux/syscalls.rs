@@ -1,6 +1,6 @@
 //! Which system calls a command may make. Whatever is not named here is refused.
 
-use super::seccomp::{OWN_GROUP, OWN_PID, Rule, Table};
+use super::seccomp::{OWN_GROUP, OWN_PID, Rule, Table, rule_in};
 use crate::sandbox::Profile;
 use libc::*;
 use rustix::process::Pid;
@@ -49,8 +49,8 @@ const ALWAYS: &[c_long] = &[
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid,
     SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_capget, SYS_getrusage,
     SYS_uname, SYS_sysinfo, SYS_getrandom,
-    // With no capabilities these change nothing, and `posix_spawn` may make them
-    SYS_setuid, SYS_setgid, SYS_setresuid, SYS_setresgid,
+    // These can only give up what a command has, and `posix_spawn` or a launch may make them
+    SYS_setuid, SYS_setgid, SYS_setresuid, SYS_setresgid, SYS_capset,
 ];
 
 /// Older forms of the same calls, which only x86-64 has.
@@ -215,6 +215,14 @@ pub fn table(profile: Profile, guarded: Guarded) -> Table {
         only(0, ANY, &[0, OWN_PID as c_int, OWN_GROUP as c_int])
     };
     set(&SIGNALS, signal);
+    table
+}
+
+/// Adds the calls with which a launcher starts a command, for whoever has that key.
+pub fn for_launcher(mut table: Table, key: u64) -> Table {
+    for call in [SYS_clone, SYS_setpgid, SYS_chroot, SYS_prctl].map(|call| call as u32) {
+        table.insert(call, Rule::Keyed { key, otherwise: rule_in(&table, call).into() });
+    }
     table
 }
 

@@ -2,7 +2,7 @@
 
 use super::Supervisor;
 use crate::sandbox::linux::fork_server::{Child, ForkServer, Interpreter, socket_pair};
-use crate::sandbox::linux::launch::Launch;
+use crate::sandbox::linux::launch::{Filtering, Launch};
 use crate::sandbox::linux::seccomp::Filter;
 use crate::sandbox::linux::{landlock, mounts, syscalls};
 use crate::sandbox::{Command, Isolation};
@@ -75,8 +75,7 @@ impl Supervisor {
             resources,
             identity: self.identity,
             rules: rules.transpose()?,
-            filter: Some(&mut Filter::compile(&table)),
-            listener_socket: None,
+            filtering: Filtering::Own(&mut Filter::compile(&table), None),
         };
         super::reset_pids(self.last_pid.as_ref());
         ForkServer::start(interpreter, launch, requests, |server| {

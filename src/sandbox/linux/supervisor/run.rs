@@ -2,7 +2,8 @@
 
 use super::Supervisor;
 use crate::sandbox::linux::activity::Observer;
-use crate::sandbox::linux::launch::Launch;
+use crate::sandbox::linux::launch::{Filtering, Launch};
+use crate::sandbox::linux::launcher::Launcher;
 use crate::sandbox::linux::log::Log;
 use crate::sandbox::linux::meter::{Baseline, Meter};
 use crate::sandbox::linux::pinning::Pinning;
@@ -26,6 +27,8 @@ const CGROUP_SLACK_BYTES: u64 = 64 << 20;
 /// The stack may grow this far past the memory limit, so that the limit is what ends a recursion.
 const STACK_SLACK_BYTES: u64 = 8 << 20;
 const USUAL_STACK_BYTES: u64 = 8 << 20;
+/// Launchers take ids above this, so that a run's own do not depend on which profiles ran before it.
+const BELOW_LAUNCHERS: &str = "30000";
 
 impl Supervisor {
     /// Returns the first process, and the listener of its filter if that has one.
@@ -39,10 +42,26 @@ impl Supervisor {
         let asks = profile == Profile::Shell && self.isolation == Isolation::Landlock;
         let (listener_socket, receiver) = asks.then(UnixStream::pair).transpose()?.unzip();
         let (rules, resources) = (self.rules(&streams)?, self.resources(command));
-        let filter = (self.isolation != Isolation::None).then(|| {
-            self.filters[profile as usize]
-                .get_or_insert_with(|| Filter::compile(&syscalls::table(profile, self.guarded)))
-        });
+        let table = || syscalls::table(profile, self.guarded);
+        let filtering = match self.isolation {
+            Isolation::None => Filtering::None,
+            Isolation::Landlock => {
+                let filter = &mut self.filters[profile as usize];
+                Filtering::Own(
+                    filter.get_or_insert_with(|| Filter::compile(&table())),
+                    listener_socket,
+                )
+            }
+            Isolation::Namespaces => {
+                Filtering::Inherited(match &mut self.launchers[profile as usize] {
+                    Some(launcher) => launcher,
+                    none => {
+                        super::set_last_pid(self.last_pid.as_ref(), BELOW_LAUNCHERS);
+                        none.insert(Launcher::start(table()).attempting("start a thread")?)
+                    }
+                })
+            }
+        };
         let launch = Launch {
             streams,
             root: self.work.is_mount.then_some(mounts::ROOT),
@@ -50,8 +69,7 @@ impl Supervisor {
             resources,
             identity: self.identity,
             rules,
-            filter,
-            listener_socket,
+            filtering,
         };
         super::reset_pids(self.last_pid.as_ref());
         let leader = launch.start(&command.args, &command.env)?;
