@@ -7,12 +7,14 @@ use crate::base::text;
 use crate::build::RunLimits;
 use crate::judge::run::{describe_exit, folder_with};
 use crate::model::{Protocol, Test, Tool};
-use crate::sandbox::{Exit, ExitReason, Sandbox, Stdio};
+use crate::sandbox::{Exit, ExitReason, Sandbox, SandboxSet, Stdio};
 use std::os::fd::AsFd;
 
 /// The names under which a CMS validator finds the input: the one that it is told, and task-maker's.
 const CMS_INPUTS: [&str; 2] = ["input.txt", "tm_validation_file"];
 const LOG_BYTES: u64 = 64 << 10;
+/// How many validators have a sandbox each, in one worker.
+const SANDBOXES: usize = 4;
 
 /// Arguments after a validator's own, and the file that it then writes.
 type LogRequest<'a> = (&'a [String], &'a str);
@@ -21,8 +23,10 @@ impl PreparedProblem<'_> {
     /// Returns the reason if a validator rejects the input.
     pub fn refusal(&self, test: &Test, input: &Content) -> Result<Option<String>> {
         for index in 0..self.problem.validators.len() {
-            let validate = |sandboxes: &mut crate::sandbox::SandboxSet| {
-                self.refusal_by(index, test, input, sandboxes.sandbox())
+            // A sandbox is fastest while its program stays the same, and generators use the first.
+            let own = 1 + index % SANDBOXES;
+            let validate = |sandboxes: &mut SandboxSet| {
+                self.refusal_by(index, test, input, sandboxes.several(own + 1)?[own])
             };
             self.validator(index)?;
             if let Some(reason) = self.engine.pool.with_sandboxes(validate)?? {

@@ -83,7 +83,7 @@ pub struct Pool {
     idle: Mutex<Vec<SandboxSet>>,
 }
 
-/// One worker's sandboxes. The first runs submissions, and the second checkers and interactors.
+/// One worker's sandboxes. The first runs submissions, and the others checkers, interactors and validators.
 /// All but the first are started on demand.
 pub struct SandboxSet {
     setup: Setup,

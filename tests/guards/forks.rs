@@ -200,6 +200,22 @@ print(IS_FORK, hashlib.md5(repr(facts).encode()).hexdigest()[:12], __import__("r
 
     #[test]
     #[ignore = "needs Python 3.10 or later"]
+    fn validators_that_take_turns_are_forked() {
+        let bench = Bench::new(PATIENT);
+        (0..3).for_each(|number| {
+            bench.add_test(&format!("secret/{number}"), number.to_string(), "1")
+        });
+        for name in ["a", "b"] {
+            let source = format!("assert (int(input()) > 0) == ({IS_FORK})");
+            bench.write(&format!("problem/validators/{name}.py"), source);
+        }
+        bench
+            .run("verify", &["problem", "-j", "1"])
+            .prints("ok    inputs        given to 2 validators");
+    }
+
+    #[test]
+    #[ignore = "needs Python 3.10 or later"]
     fn other_settings_for_python_start_each_run_afresh() {
         let bench = Bench::new(PATIENT);
         (0..3).for_each(|number| bench.add_test(&format!("secret/{number}"), "", "False"));
