@@ -2,6 +2,7 @@
 
 use crate::base::files::{SourceFile, split_extension};
 use crate::language::{GRADER_STEMS, Language, OUT, Preparation, SUPPORT};
+use crate::model::CppCompiler;
 use crate::model::functions::Functions;
 pub use crate::submission::Files;
 use crate::submission::{Selection, class_outline, loads, with_package};
@@ -19,8 +20,8 @@ pub struct Additions<'a> {
     pub flags: &'a [&'a str],
     /// Defined in each language's usual way.
     pub judge_macro: Option<&'a str>,
-    /// See [`crate::model::Linking::cpp_dialects_for`].
-    pub cpp_dialects: Vec<Vec<String>>,
+    /// See [`crate::model::Linking::cpp_compilers_for`].
+    pub cpp_compilers: Vec<Option<CppCompiler>>,
     /// Copied over the submitted files, which keep their names. What is no code is data.
     pub includes: &'a [SourceFile],
     /// True if the runtime keeps the limits that it comes with, as on other judges.

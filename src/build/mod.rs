@@ -24,7 +24,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::Sources;
 use crate::engine::Engine;
 use crate::language::Language;
-use crate::model::Linking;
+use crate::model::{CppCompiler, Linking};
 use crate::submission::{Selection, select_program};
 use cached::build_layout;
 use std::path::Path;
@@ -44,7 +44,7 @@ pub fn build(
     selection: &Selection,
     additions: &Additions,
 ) -> Result<Build> {
-    build_arranged(engine, language, selection, &additions.cpp_dialects, |sources| {
+    build_arranged(engine, language, selection, &additions.cpp_compilers, |sources| {
         let mut layout = Layout::arrange(language, selection, sources, additions);
         if let Some(functions) = additions.functions {
             let generated = additions.graders.iter().filter(|file| language.uses(&file.name));
@@ -59,26 +59,35 @@ pub fn build(
     })
 }
 
-/// C++ is built with the first of the `dialects` that it compiles under. If there is none, the log is
+/// C++ is built as by the first of the `compilers` that it compiles under. If there is none, the log is
 /// that of the first.
 fn build_arranged(
     engine: &Engine,
     language: &Arc<Language>,
     selection: &Selection,
-    dialects: &[Vec<String>],
+    compilers: &[Option<CppCompiler>],
     arrange: impl Fn(&[String]) -> Layout,
 ) -> Result<Build> {
-    let dialects = if language.is_source("a.cpp") { dialects } else { &[] };
-    let build = |flags: &[String]| {
+    let compilers = if language.is_source("a.cpp") { compilers } else { &[] };
+    let build_with = |flags: &[String]| {
         build_narrowing(engine, language, selection, |sources| {
             let mut layout = arrange(sources);
             layout.defines.extend_from_slice(flags);
             layout
         })
     };
-    let first = build(dialects.first().map_or(&[], Vec::as_slice))?;
-    for flags in dialects.iter().skip(1).filter(|_| first.program.is_none()) {
-        let other = build(flags)?;
+    let build = |compiler: Option<CppCompiler>| {
+        let Some(CppCompiler { standard, uses_x87 }) = compiler else { return build_with(&[]) };
+        let flags = [format!("-std={standard}"), "-mfpmath=387".into()];
+        // Only GCC on x86 takes the second flag, so a failure with it may be no fault of the source.
+        match uses_x87.then(|| build_with(&flags)).transpose()? {
+            Some(built) if built.program.is_some() => Ok(built),
+            _ => build_with(&flags[..1]),
+        }
+    };
+    let first = build(compilers.first().copied().flatten())?;
+    for compiler in compilers.iter().skip(1).filter(|_| first.program.is_none()) {
+        let other = build(*compiler)?;
         if other.program.is_some() {
             return Ok(other);
         }
@@ -122,13 +131,13 @@ pub fn build_for_package(
     }
     let declared = linking.language_of(&sources.origin).map(|id| engine.languages.get(id));
     let (language, selection) = select_program(sources, &engine.languages, declared.transpose()?)?;
-    let dialects = linking.cpp_dialects_for(&sources.origin);
+    let compilers = linking.cpp_compilers_for(&sources.origin);
     if let Some(older) = evident_fallback(engine, &language, &selection)
-        && let Some(program) = build_tool(engine, older, &selection, &dialects)?.program
+        && let Some(program) = build_tool(engine, older, &selection, &compilers)?.program
     {
         return Ok(program);
     }
-    let built = build_tool(engine, &language, &selection, &dialects)?;
+    let built = build_tool(engine, &language, &selection, &compilers)?;
     let Some(id) = language.fallback.as_ref().filter(|_| built.program.is_none()) else {
         return built.or_fault(&sources.origin);
     };
@@ -138,7 +147,7 @@ pub fn build_for_package(
             format!("{}\nIf it is in {}: {}.", built.log.trim_end(), older.name, older.install);
         return Build { log, ..built }.or_fault(&sources.origin);
     }
-    let program = build_tool(engine, older, &selection, &dialects)?.program;
+    let program = build_tool(engine, older, &selection, &compilers)?.program;
     Build { program, ..built }.or_fault(&sources.origin)
 }
 
@@ -163,7 +172,7 @@ fn build_tool(
     engine: &Engine,
     language: &Arc<Language>,
     selection: &Selection,
-    dialects: &[Vec<String>],
+    compilers: &[Option<CppCompiler>],
 ) -> Result<Build> {
     let arrange = |sources: &[String]| {
         let mut layout = Layout::arrange(language, selection, sources, &Additions::default());
@@ -172,7 +181,7 @@ fn build_tool(
         layout.files.extend(layout.data.clone());
         layout
     };
-    build_arranged(engine, language, selection, dialects, arrange)
+    build_arranged(engine, language, selection, compilers, arrange)
 }
 
 impl Build {

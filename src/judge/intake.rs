@@ -263,7 +263,7 @@ impl PreparedProblem<'_> {
             submission_name: problem.linking.submission_name.as_deref(),
             flags,
             judge_macro: problem.linking.judge_macro,
-            cpp_dialects: problem.linking.cpp_dialects_for(&submission.origin),
+            cpp_compilers: problem.linking.cpp_compilers_for(&submission.origin),
             includes: problem.linking.includes_for(&submission.language),
             has_stock_runtime: problem.linking.has_stock_runtime,
         };

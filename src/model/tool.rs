@@ -131,17 +131,15 @@ impl Linking {
         files.iter_mut().for_each(|file| file.name = self.renamed(std::mem::take(&mut file.name)));
     }
 
-    /// The sets of flags to try for a C++ program, in order. The empty one comes first unless a compiler
-    /// is declared: only the language's own standard has a precompiled library, and every compiler knows it.
-    pub fn cpp_dialects_for(&self, origin: &Path) -> Vec<Vec<String>> {
-        let flags = |standard| vec![format!("-std={standard}")];
-        let Some(declared) = self.cpp_compilers.get(&resolved(origin)) else {
-            return [Vec::new()].into_iter().chain(self.usual_cpp_standard.map(flags)).collect();
-        };
-        let plain = flags(declared.standard);
-        // Only GCC on x86 takes this flag.
-        let exact = declared.uses_x87.then(|| [&plain[..], &["-mfpmath=387".into()]].concat());
-        exact.into_iter().chain([plain, Vec::new()]).collect()
+    /// The C++ compilers to imitate for a program, in order. `None` is the language's own, which comes
+    /// first unless one is declared: only it has a precompiled library, and every compiler knows it.
+    pub fn cpp_compilers_for(&self, origin: &Path) -> Vec<Option<CppCompiler>> {
+        let usual =
+            self.usual_cpp_standard.map(|standard| CppCompiler { standard, uses_x87: false });
+        match self.cpp_compilers.get(&resolved(origin)) {
+            Some(declared) => vec![Some(*declared), None],
+            None => [None].into_iter().chain(usual.map(Some)).collect(),
+        }
     }
 
     pub fn language_of(&self, origin: &Path) -> Option<&'static str> {

@@ -304,3 +304,16 @@ fn a_source_for_a_32_bit_compiler_computes_with_extended_precision() {
         bench.run("run", &["--json", "problem", "problem/a.cpp"]).has_verdict(verdict);
     }
 }
+
+#[test]
+#[ignore = "needs clang++"]
+fn a_compiler_with_no_extended_precision_reports_the_fault_of_the_source() {
+    let assets = "<assets><checker><source path='check.cpp' type='cpp.g++14'/></checker><solutions>\
+        <solution tag='main'><source path='a.cpp' type='cpp.g++17'/></solution></solutions></assets>";
+    let bench = minimal("", assets);
+    add(&bench, &[("check.cpp", "int main() {}"), ("a.cpp", "int main() { return oops; }")]);
+    bench.write("settings/juiz/languages.toml", "[cpp]\ntools = ['clang++']");
+    let mut command = bench.command("run", &["problem", "problem/a.cpp"]);
+    crate::common::Finished::of(command.env("XDG_CONFIG_HOME", bench.path("settings")))
+        .prints("oops");
+}
