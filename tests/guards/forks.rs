@@ -123,6 +123,10 @@ print(IS_FORK, hashlib.md5(repr(facts).encode()).hexdigest()[:12], __import__("r
             ("def last():\n try: yield\n finally: print(1)\nit = last(); next(it)", "AC"),
             ("import gc; out = open(1, 'w'); out.write('1'); gc.freeze()", "AC"),
             ("import ctypes; ctypes.CDLL(None).puts(b'1')", "AC"),
+            (
+                "old = {*sys.modules}; import ctypes; ctypes.CDLL(None).puts(b'1')\nfor it in {*sys.modules} - old: del sys.modules[it]",
+                "AC",
+            ),
         ];
         let inputs = endings.map(|(code, _)| json!(code).to_string());
         let tests: Vec<_> = inputs.iter().map(|input| (&**input, "1")).collect();

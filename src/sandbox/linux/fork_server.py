@@ -73,7 +73,6 @@ class Ending:
     def note_start(self) -> None:
         self.most_blocks = sys.getallocatedblocks() + FEW_NEW_OBJECTS
         self.frozen = gc.get_freeze_count()
-        self.module_count = len(sys.modules)
 
     def watch_system_exit(self) -> None:
         """Note the status that the interpreter reads, with no frame running, as it exits."""
@@ -122,8 +121,7 @@ class Ending:
                 for stream in outputs:
                     stream.flush()
                 if 0 <= status < 256:
-                    # Only a module that the program imported can have left work to the C library.
-                    (_exit if len(sys.modules) == self.module_count else exit_process)(status)
+                    exit_process(status)
         except BaseException:  # noqa: BLE001, S110
             pass
 
