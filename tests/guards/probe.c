@@ -171,6 +171,10 @@ static int try_processes(pid_t other) {
         for (int signal = 1; signal <= 64; signal++) kill(parent, signal);
         return 1;
     }
+    if (IS("first-to-be-killed")) {
+        int file = open("/proc/self/oom_score_adj", O_RDONLY);
+        return read(file, block, 5) == 5 && memcmp(block, "1000\n", 5) == 0;
+    }
     if (IS("read-parent")) {
         snprintf(block, PATH_BYTES, "/proc/%d/cmdline", getppid());
         return can_read(block);

@@ -80,6 +80,11 @@ fn the_process_that_meters_a_run_cannot_be_killed_by_it() {
 }
 
 #[test]
+fn a_run_is_what_the_kernel_kills_when_memory_runs_out() {
+    Lab::new(PATIENT).allows(&[&["first-to-be-killed"], &["first-to-be-killed"]]);
+}
+
+#[test]
 fn processes_can_be_started_only_if_the_package_allows_it() {
     let one_child: &[&str] = &["children", "1", "child", "0"];
     Lab::new(PATIENT).expect(REFUSED, &[one_child], &[]);

@@ -63,7 +63,9 @@ impl<'a> Output<'a> {
 
     /// Reads the rest and waits. After a wrong output, a crash or a limit is still the better verdict.
     pub fn finish(mut self) -> io::Result<(Exit, bool)> {
-        self.copy_to(&mut io::sink())?;
+        if self.read(&mut [0])? > 0 {
+            self.copy_to(&mut io::sink())?;
+        }
         let exit = if self.is_too_long { self.run.stop()? } else { self.run.wait()? };
         Ok((exit, self.is_too_long))
     }

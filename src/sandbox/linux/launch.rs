@@ -2,10 +2,10 @@
 
 use super::identity::Identity;
 use super::launcher::Launcher;
+use super::oom::OomScore;
 use super::seccomp::Filter;
 use crate::sandbox::{Attempt, wire};
 use ::landlock::RulesetCreated;
-use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
 use std::ffi::{CStr, CString, c_char, c_int, c_long, c_void};
@@ -24,6 +24,7 @@ pub struct Launch<'a> {
     pub work: PathBuf,
     pub resources: Vec<(Resource, u64)>,
     pub identity: Identity,
+    pub oom_score: Option<&'a OomScore>,
     pub rules: Option<RulesetCreated>,
     pub filtering: Filtering<'a>,
 }
@@ -55,7 +56,7 @@ impl<'a> Launch<'a> {
         let pointers =
             |list: &[CString]| list.iter().map(|text| text.as_ptr()).chain([ptr::null()]).collect();
         let (c_args, c_env) = (strings(args)?, strings(env)?);
-        let (launcher, key) = (self.launcher(), self.key());
+        let (launcher, key, oom_score) = (self.launcher(), self.key(), self.oom_score);
         let mut child = Child {
             launch: &mut self,
             args: pointers(&c_args),
@@ -68,13 +69,17 @@ impl<'a> Launch<'a> {
         let clone = move || {
             let [top, child] = [top, address].map(ptr::with_exposed_provenance_mut);
             let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-            // SAFETY: this process has no signal handlers, and each of its threads waits until the
-            // child calls `execve` or exits, so the child has sole use of `child`. `top` is the aligned
-            // end of a stack that outlives the call. With these flags the last argument is ignored.
+            // SAFETY: this process has no signal handlers. Only the caller of `start` can reach `child`,
+            // and it waits until the child calls `execve` or exits. The thread whose local storage the
+            // child shares is suspended until then too. `top` is the aligned end of a stack that outlives
+            // the call. With these flags the kernel ignores the last argument.
             let pid = unsafe { libc::clone(enter, top, flags, child, key) };
             Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
         };
-        let pid = launcher.map_or_else(clone, |it| it.run(clone)).attempting("start a process")?;
+        oom_score.inspect(|score| score.raise());
+        let pid = launcher.map_or_else(clone, |it| it.run(clone));
+        let pid =
+            pid.inspect_err(|_| child.launch.restore_oom_score()).attempting("start a process")?;
         let Some((step, errno)) = child.failure else { return Ok(pid) };
         process::waitpid(Some(pid), WaitOptions::empty())?;
         Err(errno).attempting(step.replace("{}", args.first().map_or("", String::as_str)))
@@ -82,6 +87,10 @@ impl<'a> Launch<'a> {
 
     fn launcher(&self) -> Option<&'a Launcher> {
         if let Filtering::Inherited(launcher) = self.filtering { Some(launcher) } else { None }
+    }
+
+    fn restore_oom_score(&self) {
+        self.oom_score.inspect(|score| score.restore());
     }
 
     fn key(&self) -> u64 {
@@ -102,6 +111,8 @@ impl<'a> Launch<'a> {
 
     fn confine(&mut self) -> Result<(), Failure> {
         let step = |name| move |errno| (name, errno);
+        // The child does this, so that the supervisor has its own score again before the command runs.
+        self.restore_oom_score();
         // SAFETY: the arguments are plain ids.
         unsafe { self.call_with_key(libc::SYS_setpgid, [0, 0]) }
             .map_err(step("make a process group"))?;
@@ -109,13 +120,6 @@ impl<'a> Launch<'a> {
             .and_then(|()| rustix::stdio::dup2_stdout(self.streams[1]))
             .and_then(|()| rustix::stdio::dup2_stderr(self.streams[2]))
             .map_err(step("connect the standard streams"))?;
-        // When memory runs out, the command must be what is killed. This is only a preference.
-        let _ = rustix::fs::open(
-            c"/proc/self/oom_score_adj",
-            OFlags::WRONLY | OFlags::CLOEXEC,
-            Mode::empty(),
-        )
-        .and_then(|file| rustix::io::write(file, b"1000"));
         if let Some(root) = self.root {
             // SAFETY: the argument is a live string that ends in null.
             unsafe { self.call_with_key(libc::SYS_chroot, [root.as_ptr().expose_provenance(), 0]) }

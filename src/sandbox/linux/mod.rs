@@ -14,6 +14,7 @@ mod log;
 mod meter;
 mod modes;
 mod mounts;
+mod oom;
 mod paths;
 mod pinning;
 mod procfs;

@@ -8,6 +8,7 @@ use super::landlock::{self, Grants};
 use super::launch::{self, Filtering, Launch};
 use super::launcher::Launcher;
 use super::mounts;
+use super::oom::OomScore;
 use super::program_dir::ProgramDir;
 use super::seccomp::Filter;
 use super::syscalls::Guarded;
@@ -26,6 +27,7 @@ use std::path::PathBuf;
 pub struct Supervisor {
     isolation: Isolation,
     identity: Identity,
+    oom_score: Option<OomScore>,
     guarded: Guarded,
     group: Option<Group>,
     memory_kills: u64,
@@ -72,6 +74,7 @@ impl Supervisor {
         let mut supervisor = Self {
             isolation,
             identity,
+            oom_score: OomScore::of_this_process(),
             guarded: Guarded { metadata: mounted, signals },
             group,
             memory_kills: 0,
@@ -108,6 +111,7 @@ impl Supervisor {
             work: "/".into(),
             resources: Vec::new(),
             identity: self.identity,
+            oom_score: None,
             rules: self.rules(&streams)?,
             filtering: filter.as_mut().map_or(Filtering::None, |it| Filtering::Own(it, None)),
         };

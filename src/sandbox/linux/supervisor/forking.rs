@@ -74,6 +74,7 @@ impl Supervisor {
             work: "/".into(),
             resources,
             identity: self.identity,
+            oom_score: self.oom_score.as_ref(),
             rules: rules.transpose()?,
             filtering: Filtering::Own(&mut Filter::compile(&table), None),
         };

@@ -68,6 +68,7 @@ impl Supervisor {
             work: self.work.path_for_commands().join(place),
             resources,
             identity: self.identity,
+            oom_score: self.oom_score.as_ref(),
             rules,
             filtering,
         };
@@ -167,9 +168,10 @@ impl Supervisor {
     fn give_to_owner(&self, stream: BorrowedFd) -> io::Result<(u64, u64)> {
         let stat = fstat(stream)?;
         // Only pipes and terminals are made for one run, so only they may change their owner.
+        let kind = FileType::from_raw_mode(stat.st_mode);
         if let Some(id) = self.identity.owner()
-            && (FileType::from_raw_mode(stat.st_mode) == FileType::Fifo
-                || rustix::termios::isatty(stream))
+            && (kind == FileType::Fifo
+                || kind == FileType::CharacterDevice && rustix::termios::isatty(stream))
         {
             fchown(stream, Some(Uid::from_raw(id)), Some(Gid::from_raw(id)))
                 .attempting("hand over a stream")?;
