@@ -36,18 +36,19 @@ before_fork = python.PyOS_BeforeFork
 after_fork_in_child = python.PyOS_AfterFork_Child
 exit_process = python.exit
 syscall = python.syscall
-syscall.argtypes = [ctypes.c_long] * 6
 filter_steps = bytearray(MESSAGE_BYTES // 2)
 filter_program = (ctypes.c_ulong * 2)(0, ctypes.addressof(ctypes.c_char.from_buffer(filter_steps)))
-FILTER_ADDRESS = ctypes.addressof(filter_program)
 from_hex = bytes.fromhex
 
 
-def call(number: int, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> int:
-    result: int = syscall(number, a, b, c, d, e)
-    if result < 0:
+def prepared(*numbers: int) -> "tuple[object, ...]":
+    """Convert a system call's number and arguments, which is slow in a child."""
+    return tuple(map(ctypes.c_long.from_param, (*numbers, 0, 0, 0, 0)[:6]))
+
+
+def call(arguments: "tuple[object, ...]") -> None:
+    if syscall(*arguments) < 0:
         raise OSError
-    return result
 
 
 def receive() -> "tuple[bytes, list[int]]":
@@ -141,7 +142,7 @@ class UsualEnding:
 def address_of_thread_id() -> int:
     """Return where the C library keeps this thread's id, which a child must find updated."""
     address = ctypes.c_long()
-    call(SYS_PRCTL, PR_GET_TID_ADDRESS, ctypes.addressof(address))
+    call(prepared(SYS_PRCTL, PR_GET_TID_ADDRESS, ctypes.addressof(address)))
     if ctypes.c_int.from_address(address.value).value != os.getpid():
         raise OSError
     return address.value
@@ -151,7 +152,7 @@ def prepare() -> None:
     """Leave the interpreter as each child should find it."""
     for name in set(sys.modules) - MODULES_OF_A_FRESH_START:
         del sys.modules[name]
-    call(SYS_PRCTL, PR_SET_DUMPABLE, 0)
+    call(prepared(SYS_PRCTL, PR_SET_DUMPABLE, 0))
     connect(stand_ins)
     open_streams()
     # A collection in a child would otherwise copy every page that holds an object.
@@ -167,14 +168,18 @@ def fork_for_each_request() -> None:
     """Return only in a child. `requests` is then its own socket to the supervisor."""
     thread_id = address_of_thread_id()
     flags = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD
+    # Architectures differ in which of the last two arguments is the address.
+    clone = prepared(SYS_CLONE, flags, 0, 0, thread_id, thread_id)
+    # Each request brings a socket, which gets the lowest free number.
+    descriptor = os.dup(0)
     # The server has one thread and runs nothing else, so it stays ready to fork.
     before_fork()
     while True:
-        [descriptor] = receive()[1]
-        # Architectures differ in which of the last two arguments is the address.
-        if call(SYS_CLONE, flags, 0, 0, thread_id, thread_id) == 0:
-            break
         close(descriptor)
+        if not receive_message(1, 64)[1]:
+            raise OSError
+        if syscall(*clone) == 0:
+            break
     after_fork_in_child()
     dup2(descriptor, REQUESTS)
     close(descriptor)
@@ -186,14 +191,14 @@ def connect(descriptors: "list[int]") -> None:
         if number < len(STREAMS):
             dup2(descriptor, number)
         else:
-            call(SYS_LANDLOCK_RESTRICT_SELF, descriptor)
+            call(prepared(SYS_LANDLOCK_RESTRICT_SELF, descriptor))
         close(descriptor)
 
 
 def become_the_run() -> None:
     setpgid(0, 0)
-    call(SYS_PRCTL, PR_SET_PDEATHSIG, SIGKILL)
-    call(SYS_PRCTL, PR_SET_DUMPABLE, 1)
+    call(END_WITH_SUPERVISOR)
+    call(BECOME_DUMPABLE)
     send(b"%d" % getpid())
 
     message, descriptors = receive()
@@ -205,7 +210,7 @@ def become_the_run() -> None:
         setrlimit(limit, (value, value))
     steps = from_hex(code.decode())
     filter_program[0], filter_steps[: len(steps)] = len(steps) // 8, steps
-    call(SYS_SECCOMP, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, FILTER_ADDRESS)
+    call(INSTALL_FILTER)
 
     if arguments:
         for words in (sys.argv, sys.orig_argv):
@@ -257,6 +262,14 @@ requests = _socket.socket(fileno=REQUESTS)
 send, receive_message, close_requests = requests.send, requests.recvmsg, requests.close
 calls, stand_ins = receive()
 SYS_CLONE, SYS_PRCTL, SYS_SECCOMP, SYS_LANDLOCK_RESTRICT_SELF = map(int, calls.split())
+END_WITH_SUPERVISOR = prepared(SYS_PRCTL, PR_SET_PDEATHSIG, SIGKILL)
+BECOME_DUMPABLE = prepared(SYS_PRCTL, PR_SET_DUMPABLE, 1)
+INSTALL_FILTER = prepared(
+    SYS_SECCOMP,
+    SECCOMP_SET_MODE_FILTER,
+    SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+    ctypes.addressof(filter_program),
+)
 sys.path_hooks.insert(0, serve)  # type: ignore[arg-type]
 # Should an interpreter not call the hook, it must not open the script: it is not confined as a run is.
 OPEN_FILES = getrlimit(RLIMIT_NOFILE)
