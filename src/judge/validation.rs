@@ -23,10 +23,8 @@ impl PreparedProblem<'_> {
     /// Returns the reason if a validator rejects the input.
     pub fn refusal(&self, test: &Test, input: &Content) -> Result<Option<String>> {
         for index in 0..self.problem.validators.len() {
-            // A sandbox is fastest while its program stays the same, and generators use the first.
-            let own = 1 + index % SANDBOXES;
             let validate = |sandboxes: &mut SandboxSet| {
-                self.refusal_by(index, test, input, sandboxes.several(own + 1)?[own])
+                self.refusal_by(index, test, input, sandbox_for(index, sandboxes)?)
             };
             self.validator(index)?;
             if let Some(reason) = self.engine.pool.with_sandboxes(validate)?? {
@@ -79,7 +77,7 @@ impl PreparedProblem<'_> {
         }
         self.validator(index)?;
         let (exit, log) = self.engine.pool.with_sandboxes(|sandboxes| {
-            self.run_validator(index, test, input, Some(request), sandboxes.sandbox())
+            self.run_validator(index, test, input, Some(request), sandbox_for(index, sandboxes)?)
         })??;
         Ok(if self.accepts(&self.problem.validators[index], exit.reason) {
             log
@@ -123,4 +121,10 @@ impl PreparedProblem<'_> {
     fn accepts(&self, tool: &Tool, reason: ExitReason) -> bool {
         reason == ExitReason::Exited(42) || (reason == ExitReason::Exited(0) && !tool.needs_exit_42)
     }
+}
+
+/// A sandbox is fastest while its program stays the same, and generators use the first.
+fn sandbox_for(validator: usize, sandboxes: &mut SandboxSet) -> Result<&mut Sandbox> {
+    let own = 1 + validator % SANDBOXES;
+    Ok(sandboxes.several(own + 1)?.swap_remove(own))
 }

@@ -105,7 +105,7 @@ impl<'a> Launch<'a> {
         // SAFETY: the caller vouches for the two arguments that the kernel reads.
         match unsafe { libc::syscall(call, args[0], args[1], self.key()) } {
             0 => Ok(()),
-            _ => Err(Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::INVAL)),
+            _ => Err(super::last_errno()),
         }
     }
 

@@ -28,6 +28,7 @@ use super::wire::{self, Reply, Setup};
 use super::{Attempt, Isolation};
 use cgroup::Group;
 use identity::Identity;
+use rustix::io::Errno;
 use rustix::process::{Pid, WaitOptions, waitpid};
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
@@ -128,4 +129,9 @@ fn in_supervisor(
     drop(start_writer);
     rustix::io::retry_on_intr(|| waitpid(Some(supervisor), WaitOptions::empty()))?;
     started
+}
+
+/// Returns why the last call through the C library failed.
+fn last_errno() -> Errno {
+    Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::INVAL)
 }

@@ -7,7 +7,6 @@ use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_MISC, BPF_OR,
     BPF_RET, BPF_TAX, BPF_W, BPF_X, BPF_XOR, sock_filter,
 };
-use rustix::io::Errno;
 use rustix::process::Pid;
 use std::collections::BTreeMap;
 use std::os::fd::{FromRawFd, OwnedFd};
@@ -164,9 +163,7 @@ impl Filter {
             libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
         } {
             result @ 0.. => Ok(result as i32),
-            _ => {
-                Err(Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::INVAL))
-            }
+            _ => Err(super::last_errno()),
         }
     }
 }
