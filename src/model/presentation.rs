@@ -2,6 +2,7 @@
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::files::{self, Content, SourceFile};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -10,6 +11,8 @@ pub struct Presentation {
     pub statements: Vec<Statement>,
     /// For each statement that is no file of the package, its language and why it is passed over.
     pub passed_over: Vec<(Option<String>, Diagnostic)>,
+    /// The problem's title by a language's code, where the settings have it in several.
+    pub titles: BTreeMap<String, String>,
     pub samples: Vec<Sample>,
     /// Files for contestants, each with the name that it is downloaded under.
     pub downloads: Vec<(String, PathBuf)>,

@@ -17,6 +17,8 @@ pub struct Conversion<'a> {
     pub problem: &'a Problem,
     pub options: Options<'a>,
     pub labels: &'a Labels,
+    /// The package's title in the statement's language. The statement may give one of its own.
+    pub title: &'a str,
     pub source: StatementSource,
     pub samples: Samples<'a>,
     pub images: Images,
@@ -56,11 +58,13 @@ impl Conversion<'_> {
         };
         let mut faults = Faults::default();
         let states_points = facts::fill_in(&mut source, problem, options, &mut faults);
+        let titles = &problem.presentation.titles;
         let mut job = Conversion {
             engine,
             problem,
             options,
             labels,
+            title: titles.get(statement.language_code()).unwrap_or(&problem.title),
             source,
             samples: Samples::of(problem, labels, data),
             images: Images::default(),
@@ -103,7 +107,7 @@ impl Conversion<'_> {
         let own = heading.map(|html| (html::text_of(&html), html));
         let (title, heading) = own
             .filter(|(text, _)| !text.trim().is_empty())
-            .unwrap_or_else(|| (self.problem.title.clone(), escaped(&self.problem.title)));
+            .unwrap_or_else(|| (self.title.into(), escaped(self.title)));
         let body = article(self.options, &heading, inside);
         // What other tools take is no mistake, even if juiz cannot show it.
         if !self.problem.is_verified_strictly || statement.markup > Markup::Html {

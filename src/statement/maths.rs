@@ -1,8 +1,8 @@
 //! TeX formulas to MathML, which browsers show with no script.
 
 use super::conversion::gap;
-use super::pattern;
 use super::tex::{argument, verbatim};
+use super::{pattern, units};
 use crate::base::files::caps;
 use crate::base::text;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
@@ -175,6 +175,18 @@ pub fn as_written(latex: &str) -> String {
     gap(&format!("${}$", latex.trim()))
 }
 
+/// Returns the part of a formula that shows this text as code.
+pub fn code(text: &str) -> String {
+    let escape = |found: &Captures| match &found[0] {
+        "\\" => "\\textbackslash{}".into(),
+        // math-core takes these two for commands, and has only their likenesses as characters.
+        "^" => "ˆ".into(),
+        "~" => "∼".into(),
+        other => format!("\\{other}"),
+    };
+    format!("\\texttt{{{}}}", pattern!(r"[\\^~#$%&_{}]").replace_all(text, escape))
+}
+
 /// Rewrites the everyday LaTeX that math-core lacks.
 fn with_known_commands(mut latex: &str, depth: usize) -> String {
     let token = pattern!(r"(?s)\\(begin|end)\s*\{([a-z]+)\*?\}|\\([a-zA-Z]+)|\\.");
@@ -217,8 +229,12 @@ fn with_known_commands(mut latex: &str, depth: usize) -> String {
         if name == "verb"
             && let Some((code, rest)) = verbatim(latex)
         {
-            let code = pattern!(r"[#$%&_{}]").replace_all(code, r"\$0");
-            known += &format!("\\texttt{{{code}}}");
+            known += &self::code(code);
+            latex = rest;
+            continue;
+        }
+        if let Some((quantity, rest)) = units::rewrite(name, latex) {
+            known += &quantity;
             latex = rest;
             continue;
         }

@@ -38,6 +38,7 @@ mod sanitiser;
 mod source;
 mod tex;
 pub mod tools;
+mod units;
 
 pub use html::text_of;
 pub use markdown::{Piece, pieces};

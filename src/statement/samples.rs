@@ -11,6 +11,7 @@ use crate::base::text;
 use crate::model::{Answer, Problem, Sample, Test};
 use askama::Template;
 use regex::{Captures, Regex};
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::LazyLock;
 
@@ -27,21 +28,36 @@ pub struct Samples<'a> {
     labels: &'a Labels,
     data: TestData<'a>,
     shown: Vec<&'a Sample>,
-    placed: usize,
+    /// Which of them are yet to be placed.
+    left: BTreeSet<usize>,
 }
 
 impl<'a> Samples<'a> {
     pub fn of(problem: &'a Problem, labels: &'a Labels, data: TestData<'a>) -> Self {
         let samples = problem.presentation.samples.iter();
         let shown = samples.filter(|sample| is_shown(problem, sample)).take(caps::SHOWN_SAMPLES);
-        Self { problem, labels, data, shown: shown.collect(), placed: 0 }
+        let shown: Vec<_> = shown.collect();
+        Self { problem, labels, data, left: (0..shown.len()).collect(), shown }
+    }
+
+    /// Returns the position of the sample with that name, such as `sample/1`.
+    pub fn position_of(&self, wanted: &str) -> Option<usize> {
+        self.shown.iter().position(|sample| match sample {
+            Sample::Test(index) => self.problem.tests[*index].name == wanted,
+            Sample::Shown { name, .. } | Sample::Interaction { name, .. } => name == wanted,
+        })
+    }
+
+    /// Returns the HTML of the sample at that position, which then counts as placed.
+    pub fn take(&mut self, position: usize, faults: &mut Faults) -> Option<String> {
+        self.left.remove(&position);
+        let inside = inside(self.problem, self.shown.get(position)?, self.labels, self.data);
+        let inside = faults.note(inside).unwrap_or_else(|| gap("[?]"));
+        Some(section(self.labels, (self.shown.len() > 1).then_some(position + 1), &inside))
     }
 
     fn next(&mut self, faults: &mut Faults) -> Option<String> {
-        let inside = inside(self.problem, self.shown.get(self.placed)?, self.labels, self.data);
-        let inside = faults.note(inside).unwrap_or_else(|| gap("[?]"));
-        self.placed += 1;
-        Some(section(self.labels, (self.shown.len() > 1).then_some(self.placed), &inside))
+        self.take(*self.left.first()?, faults)
     }
 
     /// Replaces the sample placeholders in some HTML, which comes from that offset of the source.

@@ -13,5 +13,6 @@ mod schema;
 mod series;
 mod statement;
 mod statement_formats;
+mod statement_latex;
 mod stress;
 mod tutorial;

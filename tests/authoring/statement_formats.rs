@@ -6,13 +6,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
-const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x2c\0\0\0\x64";
-/// One empty page. Readers rebuild the table of objects that it lacks.
-const PDF: &str = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n\
-    2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
-    3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 90 30]>>endobj\ntrailer<</Root 1 0 R>>\n";
-
-fn kattis(name: &str, statement: impl AsRef<[u8]>) -> Bench {
+pub fn kattis(name: &str, statement: impl AsRef<[u8]>) -> Bench {
     let bench = Bench::empty();
     bench.write("problem/problem.yaml", "name: Sum");
     bench.write("problem/.timelimit", "2");
@@ -24,7 +18,7 @@ fn kattis(name: &str, statement: impl AsRef<[u8]>) -> Bench {
     bench
 }
 
-fn polygon(path: &str, kind: &str, statement: &str) -> Bench {
+pub fn polygon(path: &str, kind: &str, statement: &str) -> Bench {
     let bench = Bench::empty();
     let xml = format!(
         "<problem short-name='p'><statements><statement language='russian' path='{path}' \
@@ -41,7 +35,7 @@ fn polygon(path: &str, kind: &str, statement: &str) -> Bench {
 }
 
 #[track_caller]
-fn quiet_body(finished: &Finished) -> String {
+pub fn quiet_body(finished: &Finished) -> String {
     assert_eq!(finished.stderr, "");
     body(finished)
 }
@@ -72,12 +66,14 @@ fn everyday_amsmath_works() {
         r"a \tag{7}",
         r"\DeclareMathOperator{\mex}{mex} \newcommand{\pair}[2]{(#1, #2)} \pair{a}{b}",
         r"\mex S",
+        r"\SI{3}{\cm} \qty[mode=text]{2}{\kilo\metre\per\hour} \si{\percent} \verb|c\d^e~|",
     ];
     let markdown: String = formulas.iter().map(|formula| format!("$${formula}$$\n\n")).collect();
     let page = quiet_body(&render(&with_statement("", markdown)));
     assert_eq!(page.matches("<math").count(), formulas.len());
     assert_in_order(&page, &["<mi>x</mi>", "odd", "a_b", "and&nbsp;so", "(7)", ">mex<"]);
     assert_in_order(&page, &["<mi>a</mi></mtd></mtr><mtr><mtd><mi>b</mi>", "(7)"]);
+    assert_in_order(&page, &["<mn>3</mn>", ">cm<", "<mn>2</mn>", ">km<", "/", "%", "c\\dˆe∼"]);
 }
 
 #[test]
@@ -169,37 +165,6 @@ fn a_colour_in_html_is_shown_or_reported() {
 }
 
 #[test]
-#[ignore = "needs pandoc"]
-fn a_colour_in_latex_is_shown_or_reported() {
-    let latex = r"\textcolor{cyan}{a} {\bf b \color{ForestGreen}c} d\quad e\;f $\color{red} x\;y$
-        \begin{tabular}{ll} \color{magenta!80}g & h \end{tabular}
-        \begin{itemize} \color{brown} \item i \item j \end{itemize} k
-
-        {\color{teal} l
-
-        m} n";
-    let page = quiet_body(&render(&kattis("statement/problem.en.tex", latex)));
-    assert_in_order(
-        &page,
-        &["\"cyan\">a<", "\"green\">c<", "d\u{2003}e f", "mathcolor", "<mspace"],
-    );
-    assert_in_order(
-        &page,
-        &["\"magenta\">g", ">h</td>", "\"brown\">", "\"brown\">", "j", "<p>k</p>"],
-    );
-    assert_in_order(&page, &["<div class=\"teal\">", "m</p>", "</div>", "<p>n</p>"]);
-
-    let latex = r"\textcolor[rgb]{0,0.5,0}{a} \textcolor{red!50!blue}{b} \textcolor{white}{c}
-        \textcolor{blue}{d} \textcolor{blue!30}{e} \newcommand{\loud}{\color{red}} {\loud f} $\loud x$
-        \begin{tabular}{>{\color{red}}l>{\columncolor{red}}l} g & h \end{tabular}";
-    let finished = render(&kattis("statement/problem.en.tex", latex));
-    assert_in_order(&body(&finished), &[">a<", ">b<", ">c<", "f", "mathcolor"]);
-    finished.prints("`0,0.5,0` is shown without").prints("`red!50!blue` is").prints("`white` is");
-    finished.prints("`blue` and `blue!30` look the same").prints("`red` is left out where a macro");
-    finished.prints("a column's colour").prints("background colours");
-}
-
-#[test]
 fn no_submission_is_run_to_show_a_statement() {
     let bench = kattis("statement/problem.en.md", "Text");
     fs::remove_file(bench.path("problem/.timelimit")).unwrap();
@@ -214,6 +179,17 @@ fn no_submission_is_run_to_show_a_statement() {
 }
 
 #[test]
+fn a_kattis_statement_has_its_languages_title_and_needs_no_tests() {
+    let bench = kattis("statement/problem.en.md", "Add.");
+    bench.write("problem/statement/problem.sv.md", "Addera.");
+    bench.write("problem/problem.yaml", "name: {sv: Summa, en: Sum}");
+    fs::remove_dir_all(bench.path("problem/data")).unwrap();
+    assert_in_order(&quiet_body(&render(&bench)), &["<h1>Sum</h1>", "Add."]);
+    let swedish = bench.run("statement", &["problem", "--language", "sv"]);
+    assert_in_order(&quiet_body(&swedish), &["<h1>Summa</h1>", "Addera."]);
+}
+
+#[test]
 fn a_missing_tool_is_named_with_its_remedy() {
     let bench = kattis("problem_statement/problem.tex", "Text");
     let without_tools = |verb: &str, args: &[&str]| {
@@ -225,98 +201,6 @@ fn a_missing_tool_is_named_with_its_remedy() {
     without_tools("statement", &["problem"]).has_status(0).prints("Plain").prints("pandoc");
     without_tools("statement", &["problem", "-o", "a.pdf"]).has_status(2).prints("chromium");
     assert!(!bench.path("a.pdf").exists());
-}
-
-#[test]
-#[ignore = "needs pandoc and poppler"]
-fn kattis_latex_has_figures_maths_and_samples() {
-    let latex = r"\problemname{Sum of $n$} % SECRET
-        \newcommand{\most}{10^9}\input{part}
-        \illustration{0.3}{photo}{\href{https://a.example/b%20c}{Credit}}
-        \noindent{Kept} \texttt{a--b} \verb|50%| {\color{red} red} \iffalse SECRET \fi
-        \begin{Input} $n \le \most$, see \ref{two}. \end{Input}
-        \begin{figure}[h] \center \includegraphics[scale=0.5]{photo.png}
-          \includegraphics[width=0.4\textwidth]{plot} \caption{Both} \label{two} \end{figure}
-        \begin{center} \begin{tabular}{|l|p{3cm}|} \multicolumn{2}{c}{Wide} \\
-          \shortstack{up\\down} & \fbox{boxed} \end{tabular} \end{center}
-        \begin{itemize} \item[(i)] first \end{itemize}
-        \texttt{+ $x$\\\symbol{92}} \quad $\texttt{y}$ $$\includegraphics[width=1in]{photo}$$
-        \nextsample After {\bf open";
-    let bench = kattis(
-        "problem_statement/problem.en.tex",
-        format!("\u{feff}{latex}").replace('\n', "\r\n"),
-    );
-    bench.write("problem/problem_statement/part.tex", "Included.");
-    bench.write("problem/problem_statement/photo.png", PNG);
-    bench.write("problem/problem_statement/plot.pdf", PDF);
-    let page = quiet_body(&render(&bench));
-    assert_in_order(
-        &page,
-        &["<h1>Sum of <math>", "2 s", "Included.", "image/png", "Credit", "Kept"],
-    );
-    assert_in_order(&page, &["<code>a--b</code> <code>50%</code>", "\"red\"", "<h2>Input</h2>"]);
-    assert_in_order(&page, &["<mn>9</mn>", "see 1.", "width=\"200\"", "image/svg", "\"40%\""]);
-    assert_in_order(&page, &["Figure 1:</b> Both", "colspan=\"2\"", "up<br>down", "boxed", "(i)"]);
-    assert_in_order(&page, &["first", "<code>+ <math>", "<br>", "\\</code>", "width=\"96\""]);
-    assert_in_order(&page, &["/b%20c", "shown", "After", "open"]);
-    assert!(!page.contains("SECRET") && !page.contains(" style="), "{page}");
-    bench.run("verify", &["problem"]).prints("1 statement rendered");
-}
-
-#[test]
-#[ignore = "needs pandoc"]
-fn polygon_latex_has_its_own_sections_and_samples() {
-    let latex = "\\begin{problem}{Сумма}{input.txt}{output.txt}{1 second}{256 megabytes}\n\
-        Print <<\\t{YES}>>.\n\\InputFile\nOne.\n\\Examples\n\\begin{example}\n\
-        \\exmpfile{example.01}{example.01.a}%\n\\exmp{3 4\n5\n}{a\\_b\n}%\n\\end{example}\n\
-        \\Note\nEnd.\n\\end{problem}";
-    let bench = polygon("statements/russian/problem.tex", "application/x-tex", latex);
-    bench.write("problem/statements/russian/example.01", "in <1>");
-    bench.write("problem/statements/russian/example.01.a", "out");
-    let page = quiet_body(&render(&bench));
-    assert_in_order(&page, &["<h1>Сумма</h1>", "«<code>YES</code>»", "<h2>Входные данные</h2>"]);
-    assert_in_order(&page, &["Пример 1", "in &lt;1&gt;", "3 4\n5\n", "a_b", "Примечание", "End."]);
-    assert!(!page.contains("TEST"), "{page}");
-}
-
-#[test]
-#[ignore = "needs pandoc"]
-fn lists_keep_their_numbers_and_cells_their_lines() {
-    let latex = r"\problemname{Sum} \makebox[2cm][l]{Boxed}
-        \begin{enumerate} \setcounter{enumi}{-1} \item zero \end{enumerate}
-        \begin{enumerate}[noitemsep, label=\Alph*., start=3] \item third \end{enumerate}
-        \begin{tabular}{cc} \multirow[t]{2}{*}{tall} & \begin{tabular}{@{}l@{}}up\\ down\end{tabular} \\
-          & \cellcolor{red} blocked \end{tabular} \end{document} SECRET";
-    let finished = render(&kattis("problem_statement/problem.en.tex", latex));
-    let page = body(finished.prints("background colours are left out"));
-    assert_in_order(&page, &["Boxed", "start=\"0\"", "zero", "start=\"3\"", "type=\"A\"", "third"]);
-    assert_in_order(&page, &["<table", "tall", "up<br>", "down", "blocked", "</table>"]);
-    assert!(!page.contains("[l]") && !page.contains("SECRET"), "{page}");
-}
-
-#[test]
-#[ignore = "needs pandoc"]
-fn no_part_of_latex_vanishes_in_silence() {
-    let latex = "\\mystery{inner \\deeper{words}}\n\n\\begin{tikzpicture}\\draw;\\end{tikzpicture}\n\n\
-        $\\nosuch$\n\n\\begin{itemize} stray text \\item one \\end{itemize}\n\n\
-        \\input{../../outside} \\includegraphics{../../outside.png}\n\n\
-        \\begin{tabular}{l} a & b \\\\ \\multicolumn{2}{c}{wide} \\end{tabular}";
-    let bench = kattis("problem_statement/problem.tex", latex);
-    bench.write("outside.tex", "OUTSIDE");
-    bench.write("outside.png", PNG);
-    let finished = render(&bench);
-    let page = body(&finished);
-    assert_in_order(&page, &["\\mystery", "inner", "words", "[tikzpicture]", "$\\nosuch$", "wide"]);
-    assert!(!page.contains("OUTSIDE") && !page.contains("image/png"), "{page}");
-    for line in [1, 3, 5, 7, 9] {
-        finished.prints(&format!("problem.tex:{line}:"));
-    }
-    finished.prints("leaves out `stray text`").prints("cannot lay out this table");
-
-    bench.write("problem/problem_statement/problem.tex", "$x$ text % SECRET\n\\end{itemize}");
-    let finished = render(&bench);
-    assert_in_order(&body(finished.prints("problem.tex:2:")), &["<mi>x</mi>", "text", "shown"]);
-    assert!(!finished.stdout.contains("SECRET"));
 }
 
 fn contest() -> Bench {

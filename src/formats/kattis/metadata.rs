@@ -89,6 +89,9 @@ pub fn load(loader: &mut KattisLoader, spec: &Setting) {
     loader.problem.format = loader.spec.version.name();
     loader.check_keys(spec, &DECISIVE_KEYS, &OTHER_KEYS);
     loader.problem.title = title(spec).unwrap_or_default();
+    let names = spec.get("name").and_then(|name| name.entries().ok()).unwrap_or_default();
+    let titles = names.iter().filter_map(|it| Some((it.key().into(), it.text().ok()?.into())));
+    loader.problem.presentation.titles = titles.collect();
     for (key, choices) in [("type", &TYPES[..]), ("validation", &VALIDATIONS)] {
         let Some(setting) = spec.get(key) else { continue };
         let choices: Vec<_> = choices.iter().map(|choice| (*choice, *choice)).collect();

@@ -49,7 +49,7 @@ fn latex_title(statement: &Statement) -> Option<String> {
     let after = |mark| text.split_once(mark)?.1.lines().next();
     let title =
         after("plainproblemname:").or_else(|| Some(after("\\problemname{")?.rsplit_once('}')?.0));
-    Some(title?.trim().into())
+    Some(title?.trim()).filter(|title| *title != "\\problemyamlname").map(Into::into)
 }
 
 fn samples(loader: &mut KattisLoader) {

@@ -1,7 +1,7 @@
 //! Fills in what pandoc's HTML leaves to juiz: formulas, and the markers of `prelude.tex`.
 
 use super::super::conversion::{Conversion, Converted, gap};
-use super::super::{html, images, pattern};
+use super::super::{html, images, maths, pattern};
 use super::preparation::{Prepared, file_named};
 use crate::base::markup::escaped;
 use math_core::MathDisplay;
@@ -48,7 +48,7 @@ pub fn fill_in(job: &mut Conversion, html: &str, prepared: &Prepared) -> Convert
         let images = inner_marker().captures_iter(&latex).filter(|inner| &inner[1] == "image");
         let images: String =
             images.map(|inner| marker(job, prepared, "image", &inner[2])).collect();
-        let latex = numbering.without_markers(&latex);
+        let latex = numbering.without_markers(&latex, prepared);
         if latex.trim().is_empty() && !images.is_empty() {
             return format!("<center>{images}</center>");
         }
@@ -68,7 +68,11 @@ pub fn fill_in(job: &mut Conversion, html: &str, prepared: &Prepared) -> Convert
 /// Gives pandoc's tags the names of ours, and undoes the typography that TeX would not apply.
 fn tidy(html: &str, is_polygon: bool) -> String {
     let html = html.replace("<div class=\"juiz", "<div class=\"");
-    let code = pattern!(r#"<span class="math inline">\\\(\\juiz *\|code(-end)?\\\)</span>"#);
+    // The braces around a pair of these markers have become a plain span.
+    let code = pattern!(
+        r#"(?x) (?:<span>)? <span\ class="math\ inline">\\\(\\juiz\ *\|code\\\)</span>
+            | (<span\ class="math\ inline">\\\(\\juiz\ *\|code-end\\\)</span>) (?:</span>)?"#
+    );
     let html =
         code.replace_all(&html, |found: &Captures| found.get(1).map_or("<code>", |_| "</code>"));
     // Space between the parts of a figure would put them on separate lines.
@@ -114,13 +118,14 @@ fn marker(job: &mut Conversion, prepared: &Prepared, kind: &str, value: &str) ->
         "unknown" if value == "quad" => "\u{2003}".into(),
         "unknown" if value == "qquad" => "\u{2003}\u{2003}".into(),
         "unknown" if [";", ":"].contains(&value) => " ".into(),
+        // Outside a formula, it leaves its argument as it is.
+        "unknown" if value == "text" => String::new(),
         "item" => "<span class=\"item-label\"></span>".into(),
-        "html" => {
-            let fragment =
-                value.parse().ok().and_then(|place: usize| prepared.fragments.get(place));
-            fragment.cloned().unwrap_or_default()
-        }
-        "sample" => job.place_samples(&format!("{{{{{value}}}}}"), 0),
+        "html" => prepared.fragment(value).into(),
+        "sample" => match value.parse() {
+            Ok(position) => job.samples.take(position, &mut job.faults).unwrap_or_default(),
+            Err(_) => job.place_samples(&format!("{{{{{value}}}}}"), 0),
+        },
         "image" => {
             let (options, name) = value.split_once('|').unwrap_or_default();
             image(job, prepared, options, name)
@@ -132,6 +137,7 @@ fn marker(job: &mut Conversion, prepared: &Prepared, kind: &str, value: &str) ->
             "explanation" => &labels.explanation,
             "scoring" => &labels.scoring,
             "constraints" => &labels.constraints,
+            "implementation" => &labels.implementation,
             "sample" => &labels.sample,
             _ => &labels.notes,
         }),
@@ -235,7 +241,7 @@ impl Numbering {
     }
 
     /// Replaces the markers that macros have left inside a formula.
-    fn without_markers(&self, latex: &str) -> String {
+    fn without_markers(&self, latex: &str, prepared: &Prepared) -> String {
         let mut tag = String::new();
         let latex = inner_marker().replace_all(latex, |found: &Captures| {
             let number = self.anchors.get(&found[2]).map_or("?", |(_, number)| number);
@@ -245,6 +251,7 @@ impl Numbering {
                 "unknown" => return format!("\\{} ", &found[2]),
                 "colour" => return format!("\\color{{{}}}", &found[2]),
                 "image" => {}
+                "html" => return maths::code(&html::text_of(prepared.fragment(&found[2]))),
                 "code" => return "\\texttt{".into(),
                 "code-end" => return "}".into(),
                 "break" => return "\\\\".into(),

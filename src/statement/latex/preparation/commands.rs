@@ -2,8 +2,9 @@
 
 use super::{Preparation, file_named};
 use crate::base::markup::escaped;
+use crate::statement::source::StatementSource;
 use crate::statement::tex::{argument, option, verbatim};
-use crate::statement::{facts, pattern};
+use crate::statement::{facts, interaction, pattern};
 
 impl Preparation<'_, '_> {
     /// Rewrites a command, and returns the text after its arguments. Returns nothing for a command
@@ -49,6 +50,25 @@ impl Preparation<'_, '_> {
             "vspace" | "hspace" | "caption" | "includegraphics" => self.push(&format!("\\{name}")),
             "Interaction" | "Explanation" => self.push(&format!("\\juiz{name}")),
             "center" => {}
+            "bye" => return Some(""),
+            // Authors leave out the credit, and TeX then takes the empty line for it.
+            "illustration" => {
+                let (width, image) = (next()?, next()?);
+                let has_credit = argument(skip_comments(rest)).is_some();
+                self.push(&format!("\\illustration{{{width}}}{{{image}}}"));
+                self.push(if has_credit { "" } else { "{}" });
+            }
+            // With a command's name first, it is CMS's, which defines that command.
+            "createsection" => {
+                let command = next().filter(|it| pattern!(r"^\\[a-zA-Z]+$").is_match(it))?;
+                let title = next()?;
+                self.add(&format!("\\renewcommand{{{command}}}{{\\section*{{{title}}}}}"));
+            }
+            "newcolumntype" => _ = next().and(next())?,
+            "problemyamlname" if !self.job.source.text.contains("{\\problemyamlname}{") => {
+                self.push_html(escaped(self.job.title));
+            }
+            "ding" => self.push_html(dingbat(next()?.trim().parse().ok()?)?.into()),
             "makebox" | "framebox" => return Some(option(option(rest).1).1),
             "multirow" => {
                 let text = next().and(next()).and(next())?;
@@ -124,12 +144,31 @@ impl Preparation<'_, '_> {
                 let sides = [self.read(input), self.read(output)];
                 self.push_sample(sides, name == "exmpfile");
             }
+            "includesample" => {
+                let place = self.job.samples.position_of(&format!("sample/{}", next()?.trim()))?;
+                self.push(&format!("\\par\\juizmarker{{sample|{place}}}\\par "));
+            }
+            "displaysample" => {
+                let stem = next()?.trim();
+                let sides = ["in", "ans"].map(|end| self.read(&format!("{stem}.{end}")));
+                self.push_sample(sides, false);
+            }
+            "displaysampleinteraction" => {
+                let name = format!("{}.interaction", next()?.trim());
+                let log = StatementSource { text: self.read(&name).into(), path: name.into() };
+                let shown = interaction::conversation(&log, self.job.labels);
+                let shown = self.job.faults.note(shown).unwrap_or_default();
+                self.push_html(shown);
+            }
             "iffalse" | "iftrue" | "ifplastex" | "ifx" => return self.conditional(name, rest),
             _ => {
                 let register = pattern!(
-                    r"^(?:[vh]skip|kern|itemsep|leftmargin|label(?:width|sep)|par(?:skip|indent)|tabcolsep|baselineskip|exmpwid(?:inf|ouf))$"
+                    r"^(?:[vh]skip|kern|itemsep|leftmargin|label(?:width|sep)|par(?:skip|indent)|tabcolsep|baselineskip|exmpwid(?:inf|ouf)|looseness)$"
                 );
-                let value = pattern!(r"^ *=? *-?[\d.]+ *(?:\\\w+|[a-z]{2})");
+                let value = match name {
+                    "looseness" => pattern!(r"^ *=? *-?\d+"),
+                    _ => pattern!(r"^ *=? *-?[\d.]+ *(?:\\\w+|[a-z]{2})"),
+                };
                 return Some(&rest[value.find(rest).filter(|_| register.is_match(name))?.end()..]);
             }
         }
@@ -171,6 +210,19 @@ impl Preparation<'_, '_> {
 
 fn skip_comments(text: &str) -> &str {
     &text[pattern!(r"^(?:\s|%.*)*").find(text).map_or(0, |found| found.end())..]
+}
+
+/// Returns a character of the font Zapf Dingbats. Unicode keeps them in the font's order, apart from
+/// those that it already had elsewhere.
+fn dingbat(number: u32) -> Option<char> {
+    let elsewhere = [37, 42, 43, 72, 108, 110, 115, 116, 117, 119, 168, 169, 170, 171];
+    match (elsewhere.iter().position(|it| *it == number), number) {
+        (Some(place), _) => "☎☛☞★●■▲▼◆◗♣♦♥♠".chars().nth(place),
+        (_, 33..=126) => char::from_u32(0x2700 + number - 32),
+        (_, 172..=181) => char::from_u32('①' as u32 + number - 172),
+        (_, 182..=212) => char::from_u32('❶' as u32 + number - 182),
+        _ => None,
+    }
 }
 
 /// Returns what an argument of `\exmp` shows. Its lines and spaces count.

@@ -15,6 +15,15 @@ impl Preparation<'_, '_> {
         let split = || rest.split_once(&end).unwrap_or((rest, ""));
         match name {
             "comment" => return Some(split().1),
+            // CMS's class keeps the editorial in this, and leaves it out for contestants.
+            "solution" if !self.done.text.contains("environment{solution}") => {
+                return Some(split().1);
+            }
+            "list" => {
+                let (_settings, rest) = argument(argument(rest)?.1)?;
+                self.push("\\begin{itemize}");
+                return Some(rest);
+            }
             _ if VERBATIM.contains(&name) || (name == "alltt" && !split().0.contains('\\')) => {
                 let (inside, rest) = split();
                 let inside = if name.starts_with("verbatim") || name == "alltt" {
@@ -97,7 +106,7 @@ impl Preparation<'_, '_> {
 /// Returns the name under which pandoc is to see an environment.
 fn renamed(name: &str) -> Option<&'static str> {
     Some(match name {
-        "itemize" | "description" | "compactitem" => "itemize",
+        "itemize" | "description" | "compactitem" | "list" => "itemize",
         "enumerate" | "compactenum" => "enumerate",
         "example" | "examplewide" | "examplethree" => "juizsamples",
         "centering" | "center" => "center",

@@ -20,12 +20,19 @@ const MAX_DEPTH: usize = 16;
 pub struct Prepared {
     pub text: String,
     /// The HTML that the text's markers stand for.
-    pub fragments: Vec<String>,
+    fragments: Vec<String>,
     /// How many samples the statement has of its own.
     pub samples: usize,
     /// The folders that `\graphicspath` names.
     pub image_folders: Vec<String>,
     pub is_polygon: bool,
+}
+
+impl Prepared {
+    /// Returns the HTML that a marker with this value stands for.
+    pub fn fragment(&self, value: &str) -> &str {
+        value.parse().ok().and_then(|place: usize| self.fragments.get(place)).map_or("", |it| it)
+    }
 }
 
 struct Preparation<'a, 'b> {
