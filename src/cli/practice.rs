@@ -216,6 +216,7 @@ pub fn open(paths: &Paths, extras: Extras, options: &EngineOptions) -> Result<(E
     for note in &problem.notes {
         output::print_error(&format!("note: {}\n", text::one_line(note)));
     }
+    output::print_error(&output::diagnostic::warnings(&problem.defects));
     derive_time_limit(&engine, &mut problem)?;
     Ok((engine, problem))
 }

@@ -37,7 +37,7 @@ pub fn statement(options: StatementOptions) -> Result<Status> {
     }
     let (mut engine, mut problems) = start_engine(&options.engine, |languages, cache| {
         let mut faults = Faults::default();
-        let load = |path: &PathBuf| formats::load(path, Examples::Skip, languages, cache);
+        let load = |path: &PathBuf| formats::load(path, Examples::StatementOnly, languages, cache);
         let problems: Vec<_> = paths.iter().filter_map(|path| faults.note(load(path))).collect();
         faults.finish(problems)
     })?;

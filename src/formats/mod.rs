@@ -104,6 +104,8 @@ pub enum Examples {
     Skip,
     /// Only the reference is wanted, so the package may have no tests yet.
     ReferenceOnly,
+    /// Only the statement is wanted, so a Kattis package's tests may be yet to be generated.
+    StatementOnly,
     /// The reference is about to make the answers that are missing, so those are no fault.
     ToGenerate,
 }
@@ -190,8 +192,17 @@ fn not_a_package(folder: &Path) -> Diagnostic {
         let remedy = format!("give one problem's own folder, such as {}", first.display());
         return Diagnostic::new("it is a folder of problems, and not one problem", remedy);
     }
+    let sign = bare::sign_of_lost_settings(folder);
+    if sign.is_some() && folder.join("data/secret").is_dir() {
+        let remedy = "add one, with `type: scoring` if its groups have points, `validation: custom` \
+            if it has an output validator, and any tolerance in `validator_flags`";
+        return Diagnostic::new(
+            "it is laid out as a Kattis package, and has no problem.yaml",
+            remedy,
+        );
+    }
     let specs = "no problem.toml, problem.yaml (Kattis), problem.xml (Polygon) or task.yaml (CMS)";
-    let tests = match bare::sign_of_lost_settings(folder) {
+    let tests = match sign {
         Some(sign) => format!("`{sign}` looks like part of a package that has lost them"),
         None => "no .in and .out files".into(),
     };

@@ -4,7 +4,7 @@ use super::intake::{Loaded, Unjudged};
 use super::job::Job;
 use super::score::{Score, Tally, TreeIndex};
 use super::{JudgeRequest, Options, PreparedProblem, aggregator, explaining};
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::model::report::{BuildReport, NotJudged, Outcome, Report, TestReport, Verdict};
 use crate::model::{Goal, Test};
 
@@ -35,7 +35,14 @@ pub fn judged(
         let run = |args: &[String], members: &[_]| {
             aggregator::run(prepared, args, members).unwrap_or_else(|error| Err(error.to_string()))
         };
-        match tally.score(&run) {
+        let absent = prepared.problem.absent_tests.as_ref().filter(|_| request.only.is_none());
+        let score = tally.score(&run).and_then(|score| match absent {
+            Some(Diagnostic { message, remedy, .. }) if score.verdict == Verdict::Accepted => {
+                Err(format!("it passes the samples, but {message}; {remedy}"))
+            }
+            _ => Ok(score),
+        });
+        match score {
             Ok(score) => (score, None),
             Err(fault) => (Score { verdict: Verdict::JudgeError, ..tally.zero() }, Some(fault)),
         }

@@ -56,10 +56,12 @@ pub struct Problem {
     pub folders: Vec<PathBuf>,
     /// Sentences about parts of the package that juiz ignores, and that change no verdict.
     pub remarks: Vec<String>,
-    /// What someone who judges a source on the tests beside it should hear of those left out.
+    /// What someone who judges a submission should hear of files that are left out.
     pub notes: Vec<String>,
     /// What `verify` must fail the package for, though it can be judged.
     pub defects: Vec<Diagnostic>,
+    /// Why some of its tests are absent. Passing the others then does not make a submission right.
+    pub absent_tests: Option<Diagnostic>,
     /// The links, by their paths in the package, through which its programs got files from outside.
     pub shared_files: Vec<PathBuf>,
     /// True if it stands for a suite of checks. It then has no tests and no limits: the checks are
@@ -244,6 +246,7 @@ impl Problem {
             tests: vec![(0, 1.0)],
         };
         let groups = vec![group];
-        Self { tests: vec![test], score_tree: ScoreTree::of_groups(&groups), groups, ..self }
+        let score_tree = ScoreTree::of_groups(&groups);
+        Self { tests: vec![test], absent_tests: None, score_tree, groups, ..self }
     }
 }

@@ -51,6 +51,7 @@ impl Problem {
         }
         let (tests, groups) = self.matching(patterns)?;
         tests.retain(&mut self.tests);
+        self.absent_tests = None;
         self.tests.iter_mut().for_each(|test| tests.update_all(&mut test.needs));
         for group in &mut self.groups {
             let weight = |tests: &[(usize, f64)]| tests.iter().map(|(_, it)| it).sum::<f64>();

@@ -6,7 +6,7 @@ use super::outline::{Linkage, includes, is_header};
 use super::roles::{is_auxiliary, is_copy, is_test};
 use super::{WorkFile, file_name_of, folder_of, refusal, stem_of};
 use crate::base::diagnostic::Result;
-use crate::base::files::{SourceFile, caps, split_extension};
+use crate::base::files::{SourceFile, caps, has_compiled_name};
 use crate::base::text;
 use crate::language::Language;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -190,9 +190,7 @@ fn data_within(
         .into_iter()
         .map(|(name, file)| (!is_mentioned(name), file.size(), name, file))
         .collect();
-    files.retain(|(.., name, _)| {
-        !["class", "o", "pyc", "gch", "exe"].contains(&&*split_extension(name).1)
-    });
+    files.retain(|(.., name, _)| !has_compiled_name(name));
     files.sort_by_key(|(is_unmentioned, size, name, _)| (*is_unmentioned, *size, *name));
     let (mut data, mut left_out, mut bytes_left) = (Files::new(), Vec::new(), caps::DATA_BYTES);
     for (is_unmentioned, size, name, file) in files {

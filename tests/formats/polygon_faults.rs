@@ -45,7 +45,11 @@ fn all_faults_are_reported_at_once_with_their_lines() {
 fn an_answer_needs_a_main_solution_to_make_it() {
     let bench = scored();
     edit(&bench, "problem.xml", "solutions/main.c", "solutions/old.scala");
-    refused(&bench).prints("`tests/01.a` is not in the package");
+    refused(&bench).prints("`tests/01.a` is not in the package").prints("in a known language");
+    edit(&bench, "problem.xml", "solutions/old.scala", "solutions/lost.c");
+    let finished = refused(&bench);
+    finished.prints("neither is the main solution, `solutions/lost.c`");
+    assert_eq!(finished.stderr.matches("error:").count(), 1);
 }
 
 #[test]

@@ -84,6 +84,51 @@ fn only_validators_follow_a_link_out_of_the_package() {
 }
 
 #[test]
+fn nothing_is_accepted_on_samples_while_the_secret_tests_are_yet_to_be_generated() {
+    let generators = [
+        ("generators/generators.yaml", "`bt generate`"),
+        ("data/generator.sh", "data/generator.sh"),
+    ];
+    for ((generator, remedy), settings) in generators.into_iter().zip(["", "type: scoring"]) {
+        let bench = Bench::kattis(LEGACY, settings);
+        bench.doubles("sample", &[1]).put("submissions/accepted/a.c", RIGHT);
+        bench.submit(RIGHT).has_verdict("AC").prints("only its samples judge");
+        bench.put(generator, "").put("submissions/wrong_answer/b.c", WRONG_IF_LARGE);
+        let finished = bench.submit(WRONG_IF_LARGE);
+        finished.has_status(3).has_verdict("JE").prints("passes the samples").prints(remedy);
+        bench.submit(WRONG_IF_ODD).has_verdict("WA");
+        let right = "problem/submissions/accepted/a.c";
+        bench.run("run", &["problem", right, "--test", "sample", "--json"]).has_verdict("AC");
+        bench.verify().has_status(1).prints("the secret tests have not been generated");
+        bench.doubles("secret", &[100]).submit(RIGHT).has_verdict("AC");
+    }
+}
+
+#[test]
+fn a_package_that_has_lost_its_settings_is_not_judged_without_its_validator() {
+    let bench = Bench::empty();
+    bench.doubles("secret", &[1]).put("output_validators/strict.sh", "exit 43");
+    bench.submit(RIGHT).has_status(2).prints("has no problem.yaml").prints("`validation: custom`");
+    bench.put("problem.toml", "title = 'Double'");
+    bench.submit(RIGHT).has_status(2).prints("output_validators: judging without this validator");
+    std::fs::remove_file(bench.path("problem/problem.toml")).unwrap();
+    bench.put("problem.yaml", "validation: custom").put(".timelimit", "5");
+    bench.submit(RIGHT).has_verdict("WA");
+}
+
+#[test]
+fn what_a_compiler_left_among_the_submissions_is_none_of_them() {
+    let bench = Bench::kattis(LEGACY, "");
+    bench.doubles("secret", &[1]).put("submissions/accepted/a.c", RIGHT);
+    for (name, start) in [("a.out", "\x7fELF"), ("a", "\x7fELF"), ("a.exe", "MZ"), ("A.class", "")]
+    {
+        bench.put(&format!("submissions/accepted/{name}"), start);
+    }
+    let finished = bench.run("verify", &["problem", "--json", "--strict"]);
+    assert_eq!(finished.has_status(0).report()["submissions"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn verify_fails_a_scored_group_with_no_tests() {
     let bench = Bench::kattis(LEGACY, "type: scoring");
     bench.doubles("secret/small", &[1]).put("submissions/accepted/a.c", RIGHT);

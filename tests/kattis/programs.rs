@@ -20,7 +20,7 @@ fn any_status_but_42_and_43_is_a_judge_error() {
 fn legacy_uses_its_validator_only_if_it_says_so() {
     let bench = package(LEGACY, "");
     bench.put("output_validators/lenient.sh", "exit 42").put("submissions/accepted/a.c", RIGHT);
-    bench.submit(WRONG_IF_LARGE).has_verdict("WA");
+    bench.submit(WRONG_IF_LARGE).has_verdict("WA").prints("output_validators/ is passed over");
     bench.verify().prints("output_validators/ is passed over");
     bench.put("problem.yaml", "validation: custom").submit(WRONG_IF_LARGE).has_verdict("AC");
 }

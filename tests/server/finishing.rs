@@ -83,6 +83,25 @@ fn a_judge_error_holds_finalizing_up_until_an_admin_accepts_it() {
 }
 
 #[test]
+fn a_problem_whose_secret_tests_are_not_generated_is_solved_by_nobody() {
+    let bench = past_contest("");
+    for (name, text) in [
+        ("problem.yaml", "name: Half"),
+        (".timelimit", "5"),
+        ("data/sample/1.in", "1 2\n"),
+        ("data/sample/1.ans", "3\n"),
+        ("generators/generators.yaml", ""),
+    ] {
+        bench.write(&format!("site/half/{name}"), text);
+    }
+    let server = Server::start(&bench, &[]);
+    User::of(&server, "jury").get("/admin").is(200, "the secret tests have not been generated");
+    let jury = server.client("jury");
+    jury.backdate("red", "half", 1, A_PLUS_B_IN_C);
+    jury.post_json(FINALIZE, &json!({})).is(409, "1 judge error");
+}
+
+#[test]
 fn only_full_marks_solve_a_problem_under_icpc_ranking() {
     let bench = past_contest("");
     bench.write(

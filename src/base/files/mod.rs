@@ -88,6 +88,11 @@ pub fn is_product(name: &str) -> bool {
     ["target", "node_modules", "venv", "CMakeFiles"].contains(&name)
 }
 
+/// True if this is the name of a file that a compiler made.
+pub fn has_compiled_name(name: &str) -> bool {
+    ["class", "o", "pyc", "gch", "exe"].contains(&&*split_extension(name).1)
+}
+
 /// True if this is the name of a file that editors, archivers and file managers leave behind.
 pub fn is_junk(name: &str) -> bool {
     name.starts_with('.')

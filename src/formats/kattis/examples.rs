@@ -5,7 +5,7 @@ use super::programs::is_note;
 use super::requirements::{self, Requirement, widened};
 use super::{KattisLoader, Version, tags};
 use crate::base::diagnostic::Faults;
-use crate::base::files::{Sources, split_extension};
+use crate::base::files::{Sources, has_compiled_name, split_extension};
 use crate::base::yaml_file::Setting;
 use crate::formats::{Examples, parts};
 use crate::language::Languages;
@@ -94,9 +94,16 @@ fn resolve_constants(loader: &mut KattisLoader) {
 
 fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
     let mut entries = parts::entries(folder);
-    entries.retain(|(name, _)| !name.starts_with('-') && !is_note(name));
+    entries.retain(|(name, path)| {
+        !name.starts_with('-') && !is_note(name) && !is_compiled(name, path)
+    });
     entries.sort();
     entries
+}
+
+/// True for a program that an author's compiler left beside its source.
+fn is_compiled(name: &str, path: &Path) -> bool {
+    path.is_file() && (has_compiled_name(name) || parts::first_bytes(path, 4) == b"\x7fELF")
 }
 
 fn is_inside(loader: &KattisLoader, path: &Path, faults: &mut Faults) -> bool {

@@ -19,7 +19,7 @@ mod tags;
 use super::loader::Loader;
 use super::{Examples, parts};
 use crate::base::diagnostic::{Diagnostic, Faults, MAX_SHOWN, Result, suggest};
-use crate::base::files::Tree;
+use crate::base::files::{Tree, split_extension};
 use crate::base::yaml_file::Setting;
 use crate::language::Languages;
 use crate::model::Problem;
@@ -66,17 +66,39 @@ pub fn load(folder: &Path, wanted: Examples, languages: &Languages) -> Result<Pr
     cases::detect_line_ends(&mut loader);
     if !loader.problem.tests.is_empty() {
         scoring::arrange(&mut loader, &spec, &data);
-    } else if wanted != Examples::ReferenceOnly {
-        let remedy = if tree.file(GENERATORS).is_some() {
-            "make them with `bt generate`: juiz does not run generators.yaml"
-        } else {
-            "add data/secret/1.in and data/secret/1.ans"
-        };
+        if data.folders().all(|folder| folder.name != "secret") {
+            note_absent_secrets(&mut loader, wanted);
+        }
+    } else if ![Examples::ReferenceOnly, Examples::StatementOnly].contains(&wanted) {
+        let remedy = how_to_generate(&tree);
+        let remedy = remedy.as_deref().unwrap_or("add data/secret/1.in and data/secret/1.ans");
         loader.file_fault("data", "the package has no tests", remedy);
     }
     presentation::load(&mut loader);
     examples::load(&mut loader, wanted);
     loader.finish(|path| is_decisive(path, languages))
+}
+
+/// Repositories often keep the samples, and for the secret tests only what generates them.
+fn note_absent_secrets(loader: &mut KattisLoader, wanted: Examples) {
+    let Some(remedy) = how_to_generate(loader.tree) else {
+        let note = "the package has no secret tests, so only its samples judge";
+        return loader.problem.notes.push(note.into());
+    };
+    let fault = Diagnostic::new("the secret tests have not been generated", remedy);
+    let fault = fault.in_file(loader.tree.root.join("data"));
+    // The package's own examples are checked on the tests that it has.
+    loader.problem.absent_tests = (wanted != Examples::Load).then(|| fault.clone());
+    loader.problem.defects.push(fault);
+}
+
+/// Returns the remedy for absent tests, if the package has something that makes them.
+fn how_to_generate(tree: &Tree) -> Option<String> {
+    if tree.file(GENERATORS).is_some() {
+        return Some("make them with `bt generate`: juiz does not run generators.yaml".into());
+    }
+    let script = tree.children("data/").into_iter().find(|it| split_extension(it).0 == "generator");
+    script.map(|script| format!("make them with data/{script}, which juiz does not run"))
 }
 
 /// True if a verdict could depend on the file at this path, though no program asks for it.

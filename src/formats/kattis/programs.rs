@@ -101,9 +101,10 @@ fn output_validator(loader: &mut KattisLoader) {
         }
         None => return,
         Some(folder) if loader.spec.version == Version::Legacy && !is_needed => {
-            return loader.remark(format!(
-                "{folder} is passed over: problem.yaml does not say `validation: custom`."
-            ));
+            let sentence =
+                format!("{folder} is passed over: problem.yaml does not say `validation: custom`");
+            loader.remark(format!("{sentence}."));
+            return loader.problem.notes.push(sentence);
         }
         Some(folder) if folder == many => only_program(loader, many, "output validator"),
         // The folder itself is the program, unless it holds just one complete program.

@@ -26,6 +26,9 @@ pub fn load(loader: &mut NativeLoader, spec: &Spec, given: &Given, drafts: &mut 
         tests.extend(loose::placeholder(loader, given));
     }
     loader.problem.has_loose_tests = !has_others && !tests.is_empty();
+    if loader.problem.has_loose_tests && !loader.has_checker_or_interactor() {
+        refuse_kattis_validator(loader);
+    }
     let is_untitled = spec.title.as_ref().is_none_or(|title| title.trim().is_empty());
     if loader.problem.has_loose_tests || is_untitled && given.source.is_some() {
         // These settings are a contestant's, so all that they do not say stays as without them.
@@ -44,5 +47,16 @@ pub fn load(loader: &mut NativeLoader, spec: &Spec, given: &Given, drafts: &mut 
         arguments::inherit(loader, spec, None, &mut test);
         functions::attach(&loader.problem, &mut test);
         drafts.push(TestDraft { test, group: None, points: None, span: None });
+    }
+}
+
+/// A Kattis package's tests pass for loose ones, but comparing with their answers would be wrong.
+fn refuse_kattis_validator(loader: &mut NativeLoader) {
+    for folder in ["output_validator", "output_validators"] {
+        if !loader.tree.children_and_links(&format!("{folder}/")).is_empty() {
+            let message = "judging without this validator could give a wrong verdict";
+            let remedy = "remove problem.toml, and keep the settings in Kattis's problem.yaml";
+            loader.file_fault(folder, message, remedy);
+        }
     }
 }

@@ -27,6 +27,8 @@ type PolygonLoader<'a> = Loader<'a, PolygonSpec<'a>>;
 struct PolygonSpec<'a> {
     document: &'a XmlFile,
     root: &'a Element,
+    /// True once an answer that nothing can make has been reported.
+    lacks_answers: bool,
 }
 
 pub fn load(folder: &Path, examples: Examples, languages: &Languages) -> Result<Problem> {
@@ -35,7 +37,8 @@ pub fn load(folder: &Path, examples: Examples, languages: &Languages) -> Result<
     let (path, text) = parts::settings(tree, SPEC)?;
     let document = &XmlFile::new(path, &text);
     let root = &document.parse()?;
-    let mut loader = Loader::new(tree, languages, faults, PolygonSpec { document, root });
+    let spec = PolygonSpec { document, root, lacks_answers: false };
+    let mut loader = Loader::new(tree, languages, faults, spec);
     loader.problem.linking.judge_macro = Some(crate::model::ONLINE_JUDGE);
     loader.problem.linking.may_have_runner = true;
     programs::find_compilers(&mut loader);

@@ -43,10 +43,29 @@ fn source_type(solution: &Element) -> &str {
     solution.first("source").and_then(|source| source.attribute("type")).unwrap_or_default()
 }
 
+fn mains(root: &Element) -> impl Iterator<Item = &Element> {
+    root.all(SOLUTIONS).into_iter().filter(|solution| solution.attribute("tag") == Some("main"))
+}
+
 pub fn find_reference(loader: &mut PolygonLoader) {
-    let solutions = loader.spec.root.all(SOLUTIONS).into_iter();
-    let mut mains = solutions.filter(|solution| solution.attribute("tag") == Some("main"));
-    loader.problem.reference = mains.find_map(|main| runnable(loader, main));
+    loader.problem.reference = mains(loader.spec.root).find_map(|main| runnable(loader, main));
+}
+
+/// Reports why nothing can make a test's absent answer. All such tests have one cause, so only the
+/// first is reported.
+pub fn explain_no_reference(loader: &mut PolygonLoader, test: &Element, answer: &str) {
+    if std::mem::replace(&mut loader.spec.lacks_answers, true) {
+        return;
+    }
+    let source = mains(loader.spec.root).find_map(|main| main.first("source"));
+    let (cause, remedy) = match source.and_then(super::path_of) {
+        Some(path) if loader.languages.is_source(&path) => {
+            (format!("neither is the main solution, `{path}`"), "add that solution")
+        }
+        _ => ("nothing can make it".into(), "add a `main` solution in a known language"),
+    };
+    let message = format!("the answer `{answer}` is not in the package, and {cause}");
+    loader.fault(test, message, format!("{remedy}, or download the full package"));
 }
 
 pub fn load(loader: &mut PolygonLoader, testset: &Element, worths: &[TestWorth]) {

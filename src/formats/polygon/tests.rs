@@ -1,6 +1,6 @@
 //! Reads a testset's tests, and the tests of the validators and the checker.
 
-use super::{Element, PolygonLoader, name_of, programs};
+use super::{Element, PolygonLoader, name_of, programs, solutions};
 use crate::base::files::{Content, caps};
 use crate::formats::parts;
 use crate::model::{Answer, Input, Probe, ProbeKind, Sample};
@@ -152,9 +152,7 @@ fn absent_answer(loader: &mut PolygonLoader, test: &Element, path: &str) -> Answ
         return Answer::Given(Content::empty());
     }
     if !has_reference {
-        let remedy = "add a `main` solution in a known language, or download the full package";
-        let message = format!("the answer `{path}` is not in the package, and nothing can make it");
-        loader.fault(test, message, remedy);
+        solutions::explain_no_reference(loader, test, path);
     }
     Answer::FromReference
 }

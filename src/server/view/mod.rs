@@ -298,6 +298,11 @@ impl<'a> View<'a> {
 
 pub(super) fn notes(catalogue: &Catalogue, state: &SiteState) -> Vec<String> {
     let mut notes = catalogue.notes.clone();
+    for (_, package) in catalogue.packages() {
+        for defect in &package.problem.defects {
+            notes.push(format!("{}: {}; {}", package.id, defect.message, defect.remedy));
+        }
+    }
     for (key, count) in state.submissions_by_round() {
         if catalogue.round(key).is_none() {
             notes.push(format!(
