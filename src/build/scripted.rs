@@ -3,10 +3,11 @@
 use super::layout::Layout;
 use super::{Program, build_layout};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::files::Sources;
+use crate::base::files::{SourceFile, Sources};
 use crate::engine::Engine;
 use crate::language::{Language, Toolchain};
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 pub const RUN_SCRIPT: &str = "run";
@@ -23,11 +24,16 @@ const BUILD: &str = "cd source && { [ ! -f build ] || ./build; } && cp -RL . ../
     && cp -R ../{support} ../{out}";
 
 pub fn is_scripted(sources: &Sources) -> bool {
-    sources.files.iter().any(|file| [RUN_SCRIPT, BUILD_SCRIPT].contains(&file.name.as_str()))
+    sources.files.iter().any(is_own_script)
+}
+
+fn is_own_script(file: &SourceFile) -> bool {
+    [RUN_SCRIPT, BUILD_SCRIPT].contains(&file.name.as_str())
 }
 
 pub fn build(engine: &Engine, sources: &Sources) -> Result<Arc<Program>> {
     let Engine { languages, cache, .. } = engine;
+    check_interpreters(sources)?;
     let script = sources.files.iter().find(|file| file.name == BUILD_SCRIPT);
     let is_named = |(name, _): &&(&str, &str)| script.is_some_and(|script| script.contains(name));
     // A missing tool matters only to a script that calls it, and the shell then says so.
@@ -82,4 +88,20 @@ pub fn build(engine: &Engine, sources: &Sources) -> Result<Arc<Program>> {
         None => ("its `build` script fails", "fix what it reports"),
     };
     Err(Diagnostic::new(message, remedy).in_file(&sources.origin).with_log(built.log).into())
+}
+
+/// The system would only say that the script itself is not found.
+fn check_interpreters(sources: &Sources) -> Result<()> {
+    for script in sources.files.iter().filter(|file| is_own_script(file)) {
+        let line = script.contents.strip_prefix(b"#!").unwrap_or_default();
+        let line = String::from_utf8_lossy(line);
+        let path = line.lines().next().and_then(|line| line.split_whitespace().next());
+        if let Some(path) = path.filter(|path| path.starts_with('/') && !Path::new(path).is_file())
+        {
+            let message = format!("a `#!` line names `{path}`, which this machine lacks");
+            let fault = Diagnostic::new(message, "name a program that it has, such as /bin/sh");
+            return Err(fault.in_file(&sources.origin).into());
+        }
+    }
+    Ok(())
 }

@@ -31,7 +31,7 @@ impl DataProgram<'_> {
         let target = (target, caps::TEST_FILE_BYTES);
         let ended =
             capture(sandbox, self.program, args, RunLimits::GENERATOR, (None, None), target)?;
-        self.check_ending(name, ExpectedExit::SUCCESS, ended)
+        Ok(self.check_ending(name, ExpectedExit::SUCCESS, ended)?)
     }
 
     /// As [`Self::generate`], for a test whose input may be one of several files that it writes.
@@ -95,13 +95,35 @@ impl DataProgram<'_> {
             (stdin.transpose()?.as_ref(), folder.as_ref()),
             (stdout, caps::TEST_FILE_BYTES),
         )?;
-        self.check_ending(&test.name, test.exit, ended)?;
+        let explained = |fault| self.with_advice_on_files(prepared, fault);
+        self.check_ending(&test.name, test.exit, ended).map_err(explained)?;
         if let Some((name, folder)) = named {
-            let unwritten = || self.fault(&test.name, &format!("did not write {name}"));
+            let unwritten = || explained(self.fault(&test.name, &format!("did not write {name}")));
             let file = folder.open(name).ok_or_else(unwritten)?;
             io::copy(&mut file.take(caps::TEST_FILE_BYTES), target)?;
         }
         Ok(())
+    }
+
+    /// Old packages often have a reference that uses the standard streams, and settings that do not.
+    fn with_advice_on_files(&self, prepared: &PreparedProblem, fault: Diagnostic) -> Diagnostic {
+        // A grader opens the files for it.
+        if !prepared.problem.graders.is_empty() {
+            return fault;
+        }
+        let (wiring, reference) = (&prepared.problem.wiring, prepared.load_path(self.origin));
+        let is_unnamed = |name: &&String| {
+            reference.iter().any(|it| !it.code().iter().any(|file| file.contains(name)))
+        };
+        let Some(name) = wiring.input_file.iter().chain(&wiring.output_file).find(is_unnamed)
+        else {
+            return fault;
+        };
+        let remedy = format!(
+            "{}. It does not name {name}: if it uses the standard streams, say so in the settings",
+            fault.remedy
+        );
+        Diagnostic { remedy, ..fault }
     }
 
     fn check_ending(
@@ -109,14 +131,14 @@ impl DataProgram<'_> {
         name: &str,
         expected: ExpectedExit,
         (exit, is_too_long): (Exit, bool),
-    ) -> Result<()> {
+    ) -> std::result::Result<(), Diagnostic> {
         let how = match exit.reason {
             _ if is_too_long => format!("printed more than {}", text::size(caps::TEST_FILE_BYTES)),
             ExitReason::Exited(found) if expected.allows(found) => return Ok(()),
             reason => describe_exit(reason),
         };
         let log = text::last_lines(&self.program.readable(&exit.log), 12);
-        Err(self.fault(name, &how).with_log(log).into())
+        Err(self.fault(name, &how).with_log(log))
     }
 
     fn fault(&self, name: &str, how: &str) -> Diagnostic {

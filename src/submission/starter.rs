@@ -70,7 +70,8 @@ mod tests {
     #[test]
     fn minds_types_and_constants_but_not_names_of_parameters_or_bodies() {
         const STARTER: &str = "#include <a.h>\n#define MAX 9\ntypedef struct { int votes; } candidate;\n\
-                               int count;\nbool vote(string name) { return false; }\nvoid win(void) {}\nint main(void) {}";
+                               int count;\nbool vote(string name) { return false; }\nvoid win(void) {}\n\
+                               void sort(int *ranks) {}\nint main(void) {}";
         let language = Language { extensions: vec!["c".into()], ..Language::default() };
         let changed = |old: &str, new: &str| {
             let file = |text: String| SourceFile::new("a.c", text.into_bytes());
@@ -82,12 +83,14 @@ mod tests {
             ("name", "who"),
             ("return false;", "if (1) { return true; }"),
             ("(void)", "()"),
+            ("*ranks", "all[]"),
             ("int count;", "static int count = 0; // n"),
             ("<a.h>", "<b.h>"),
         ] {
             assert_eq!(changed(old, new), None, "{new}");
         }
         assert_eq!(changed("bool vote", "int vote").unwrap(), "bool vote(string name)");
+        assert_eq!(changed("*ranks", "rank").unwrap(), "void sort(int *ranks)");
         assert_eq!(changed("MAX 9", "MAX 10").unwrap(), "#define MAX 9");
         assert_eq!(changed("votes", "total").unwrap(), "typedef struct { int votes; } candidate");
     }

@@ -102,7 +102,10 @@ pub fn shape<'a>(item: &[&'a str]) -> Vec<&'a str> {
         is_identifier(item[index]) && is_name
     };
     let kept = (0..item.len()).filter(|index| *index <= parameters || !is_dropped(*index));
-    kept.map(|index| item[index])
+    // A parameter `int a[]` is the same as `int *a`.
+    let is_array = |index: usize| index > parameters && item[index..].starts_with(&["[", "]"]);
+    kept.filter(|index| *index == 0 || !is_array(index - 1))
+        .map(|index| if is_array(index) { "*" } else { item[index] })
         .filter(|token| !["static", "inline", "pub"].contains(token))
         .collect()
 }

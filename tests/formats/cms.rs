@@ -78,6 +78,21 @@ fn gen_makes_subtasks_and_whatever_is_absent() {
 }
 
 #[test]
+fn a_reference_or_a_generator_that_cannot_run_is_told_why() {
+    let bench = package(&[
+        ("task.yaml", "name: sum\ntime_limit: 1\n"),
+        ("gen/GEN", "1 2"),
+        ("gen/generatore.sh", "#!/no/such/shell -e\necho $@"),
+        ("sol/soluzione.c", &adder("a + b")),
+    ]);
+    refused(&bench).prints("generatore.sh: a `#!` line names `/no/such/shell`");
+    edit(&bench, "gen/generatore.sh", "/no/such/shell", "/bin/sh");
+    refused(&bench).prints("does not name input.txt: if it uses the standard streams");
+    add(&bench, &[("sol/soluzione.c", &with_files(&adder("*(volatile long *)0")))]);
+    assert!(!refused(&bench).prints("SIGSEGV").stderr.contains("standard streams"));
+}
+
+#[test]
 fn each_score_type_has_its_own_rule() {
     // Outcomes of 0.5, 0.2, 1 and 0.
     let uneven = adder("a == 0 ? 50 : a == 1 ? 20 : a == 2 ? a + b : 0");
