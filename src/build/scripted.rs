@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::{Program, build_layout};
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::files::{SourceFile, Sources};
 use crate::engine::Engine;
 use crate::language::{Language, Toolchain};
@@ -24,17 +24,23 @@ const BUILD: &str = "cd source && { [ ! -f build ] || ./build; } && cp -RL . ../
     && cp -R ../{support} ../{out}";
 
 pub fn is_scripted(sources: &Sources) -> bool {
-    sources.files.iter().any(is_own_script)
-}
-
-fn is_own_script(file: &SourceFile) -> bool {
-    [RUN_SCRIPT, BUILD_SCRIPT].contains(&file.name.as_str())
+    sources.files.iter().any(|file| [RUN_SCRIPT, BUILD_SCRIPT].contains(&file.name.as_str()))
 }
 
 pub fn build(engine: &Engine, sources: &Sources) -> Result<Arc<Program>> {
     let Engine { languages, cache, .. } = engine;
-    check_interpreters(sources)?;
     let script = sources.files.iter().find(|file| file.name == BUILD_SCRIPT);
+    // A `build` script may replace the `run` script, so only the first to be started is checked.
+    let first = script.or_else(|| sources.files.iter().find(|file| file.name == RUN_SCRIPT));
+    if let Some(path) = first.and_then(missing_interpreter) {
+        let whose = if script.is_some() { "its `build` script's" } else { "its" };
+        let message = format!("{whose} `#!` line names `{path}`, which this machine lacks");
+        return Err(Error::in_file(
+            &sources.origin,
+            message,
+            "name one that it has, such as /bin/sh",
+        ));
+    }
     let is_named = |(name, _): &&(&str, &str)| script.is_some_and(|script| script.contains(name));
     // A missing tool matters only to a script that calls it, and the shell then says so.
     let installed: Vec<_> = (TOOLS.iter().chain(RARE_TOOLS.iter().filter(is_named)))
@@ -90,18 +96,9 @@ pub fn build(engine: &Engine, sources: &Sources) -> Result<Arc<Program>> {
     Err(Diagnostic::new(message, remedy).in_file(&sources.origin).with_log(built.log).into())
 }
 
-/// The system would only say that the script itself is not found.
-fn check_interpreters(sources: &Sources) -> Result<()> {
-    for script in sources.files.iter().filter(|file| is_own_script(file)) {
-        let line = script.contents.strip_prefix(b"#!").unwrap_or_default();
-        let line = String::from_utf8_lossy(line);
-        let path = line.lines().next().and_then(|line| line.split_whitespace().next());
-        if let Some(path) = path.filter(|path| path.starts_with('/') && !Path::new(path).is_file())
-        {
-            let message = format!("a `#!` line names `{path}`, which this machine lacks");
-            let fault = Diagnostic::new(message, "name a program that it has, such as /bin/sh");
-            return Err(fault.in_file(&sources.origin).into());
-        }
-    }
-    Ok(())
+/// Without this, the system would say that the script itself is not found.
+fn missing_interpreter(script: &SourceFile) -> Option<String> {
+    let line = script.contents.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
+    let path = String::from_utf8_lossy(line).split_whitespace().next()?.to_owned();
+    (path.starts_with('/') && !Path::new(&path).is_file()).then_some(path)
 }

@@ -98,6 +98,7 @@ fn work(options: MutateOptions, deadline: Instant, mutation: &Mutex<Mutation>) -
     }
     let (mut engine, mut problem) =
         load_problem(&options.problem, Examples::Load, &options.engine)?;
+    problem.check_has_every_test()?;
     engine.hide(&generator);
     lock(mutation).problem.clone_from(&problem.name);
     lock(mutation).stage = "measuring the time limit";

@@ -1,7 +1,7 @@
 //! Makes inputs with generators, and answers with a right solution.
 
 use super::PreparedProblem;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::files::{Content, caps};
 use crate::base::text;
 use crate::build::{Program, RunLimits};
@@ -31,7 +31,7 @@ impl DataProgram<'_> {
         let target = (target, caps::TEST_FILE_BYTES);
         let ended =
             capture(sandbox, self.program, args, RunLimits::GENERATOR, (None, None), target)?;
-        Ok(self.check_ending(name, ExpectedExit::SUCCESS, ended)?)
+        self.check_ending(name, ExpectedExit::SUCCESS, ended)
     }
 
     /// As [`Self::generate`], for a test whose input may be one of several files that it writes.
@@ -95,10 +95,11 @@ impl DataProgram<'_> {
             (stdin.transpose()?.as_ref(), folder.as_ref()),
             (stdout, caps::TEST_FILE_BYTES),
         )?;
-        let explained = |fault| self.with_advice_on_files(prepared, fault);
+        let explained = |error| self.with_advice_on_files(prepared, error);
         self.check_ending(&test.name, test.exit, ended).map_err(explained)?;
         if let Some((name, folder)) = named {
-            let unwritten = || explained(self.fault(&test.name, &format!("did not write {name}")));
+            let unwritten =
+                || explained(self.fault(&test.name, &format!("did not write {name}")).into());
             let file = folder.open(name).ok_or_else(unwritten)?;
             io::copy(&mut file.take(caps::TEST_FILE_BYTES), target)?;
         }
@@ -106,24 +107,21 @@ impl DataProgram<'_> {
     }
 
     /// Old packages often have a reference that uses the standard streams, and settings that do not.
-    fn with_advice_on_files(&self, prepared: &PreparedProblem, fault: Diagnostic) -> Diagnostic {
-        // A grader opens the files for it.
-        if !prepared.problem.graders.is_empty() {
-            return fault;
-        }
-        let (wiring, reference) = (&prepared.problem.wiring, prepared.load_path(self.origin));
+    fn with_advice_on_files(&self, prepared: &PreparedProblem, mut error: Error) -> Error {
+        let (problem, reference) = (prepared.problem, prepared.load_path(self.origin));
         let is_unnamed = |name: &&String| {
             reference.iter().any(|it| !it.code().iter().any(|file| file.contains(name)))
         };
-        let Some(name) = wiring.input_file.iter().chain(&wiring.output_file).find(is_unnamed)
-        else {
-            return fault;
-        };
-        let remedy = format!(
-            "{}. It does not name {name}: if it uses the standard streams, say so in the settings",
-            fault.remedy
-        );
-        Diagnostic { remedy, ..fault }
+        let mut names = problem.wiring.input_file.iter().chain(&problem.wiring.output_file);
+        // A grader would open the files for it.
+        if let (Some(name), Error::Input(faults)) = (names.find(is_unnamed), &mut error)
+            && problem.graders.is_empty()
+        {
+            faults[0].remedy += &format!(
+                ". It does not name {name}: if it uses the standard streams, say so in the settings"
+            );
+        }
+        error
     }
 
     fn check_ending(
@@ -131,14 +129,14 @@ impl DataProgram<'_> {
         name: &str,
         expected: ExpectedExit,
         (exit, is_too_long): (Exit, bool),
-    ) -> std::result::Result<(), Diagnostic> {
+    ) -> Result<()> {
         let how = match exit.reason {
             _ if is_too_long => format!("printed more than {}", text::size(caps::TEST_FILE_BYTES)),
             ExitReason::Exited(found) if expected.allows(found) => return Ok(()),
             reason => describe_exit(reason),
         };
         let log = text::last_lines(&self.program.readable(&exit.log), 12);
-        Err(self.fault(name, &how).with_log(log))
+        Err(self.fault(name, &how).with_log(log).into())
     }
 
     fn fault(&self, name: &str, how: &str) -> Diagnostic {

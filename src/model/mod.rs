@@ -34,7 +34,7 @@ pub use test::{
 };
 pub use tool::{CppCompiler, Linking, ONLINE_JUDGE, Protocol, Tool, Wiring};
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::{Content, SourceFile, Sources};
 use crate::language::Language;
 use functions::{Functions, GENERATED};
@@ -234,6 +234,11 @@ impl Problem {
             validation: last.validation.clone(),
             ..test
         }
+    }
+
+    /// Fails if some of the tests are absent, for work whose result would speak of them all.
+    pub fn check_has_every_test(&self) -> Result<()> {
+        self.absent_tests.clone().map_or(Ok(()), |fault| Err(fault.into()))
     }
 
     /// The same problem, with one test in place of its own.

@@ -4,6 +4,7 @@ use super::conversion::gap;
 use super::tex::{argument, verbatim};
 use super::{pattern, units};
 use crate::base::files::caps;
+use crate::base::markup::escaped;
 use crate::base::text;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use regex::{Captures, Regex};
@@ -21,7 +22,7 @@ const ALIASES: &str = "mbox:text hbox:text textnormal:text textup:text textsl:te
     dotsc:ldots dotso:ldots hdots:ldots mathellipsis:ldots dotsb:cdots dotsm:cdots dotsi:cdots \
     pmb:boldsymbol mathnormal:mathit cr:\\ strut:mathstrut textasciitilde:sim hfill:quad \
     fbox:text textdollar:$ tiny:relax scriptsize:relax footnotesize:relax small:relax large:relax Large:relax";
-const MACROS: [(&str, &str); 19] = [
+const MACROS: [(&str, &str); 18] = [
     ("substack", r"\begin{subarray}{c}#1\end{subarray}"),
     ("boxed", r"\begin{array}{|c|}\hline #1\\\hline\end{array}"),
     ("textcolor", r"{\color{#1}#2}"),
@@ -37,7 +38,6 @@ const MACROS: [(&str, &str); 19] = [
     ("mathrlap", "{#1}"),
     ("shoveleft", "{#1}"),
     ("shoveright", "{#1}"),
-    ("num", "{#1}"),
     ("nobreak", "{}"),
     ("allowbreak", "{}"),
     ("relax", "{}"),
@@ -54,6 +54,9 @@ const ENVIRONMENTS: [(&str, &str, &str); 9] = [
     ("displaymath", "gathered", ""),
     ("math", "gathered", ""),
 ];
+/// math-core takes some signs for commands, and curls quotes. So the signs in code pass through it
+/// as the private-use characters from this one on.
+const LITERALS: u32 = 0xf0000;
 /// Each definition sets the converter up anew.
 const MAX_MACROS: usize = 100;
 /// An inline formula with more symbols than this may be wider than a phone.
@@ -101,11 +104,16 @@ impl Formulas {
         let (body, rest) = argument(&latex[found[0].len()..])?;
         let body = match found.get(1) {
             Some(_) => format!("\\operatorname{}{{{body}}}", &found[2]),
-            None => with_known_commands(body, 0),
+            None => self.in_known_commands(body),
         };
         let others = self.macros.iter().filter(|(name, _)| *name != found[3]).cloned();
         *self = Self::with(others.chain([(found[3].into(), body)]).collect())?;
         Some(rest)
+    }
+
+    fn in_known_commands(&self, latex: &str) -> String {
+        let is_own = |name: &str| self.macros.iter().any(|(own, _)| own == name);
+        with_known_commands(&units::rewritten(latex, &is_own), 0)
     }
 
     pub fn convert(&mut self, latex: &str, display: MathDisplay) -> Result<String, FormulaError> {
@@ -122,7 +130,7 @@ impl Formulas {
         while let Some(after) = self.define(rest) {
             rest = after;
         }
-        let known = with_known_commands(rest, 0);
+        let known = self.in_known_commands(rest);
         // MathJax and KaTeX take line breaks and tags outside any environment too.
         let within = |name| format!("\\begin{{{name}}}{known}\\end{{{name}}}");
         let is_bare = !known.contains("\\begin") && !known.contains("\\substack");
@@ -158,7 +166,7 @@ impl Formulas {
         let converted = catch_unwind(convert);
         IS_CONVERTING.set(false);
         match converted {
-            Ok(Ok(converted)) => Ok(without_styles(&converted.mathml)),
+            Ok(Ok(converted)) => Ok(with_literals(&without_styles(&converted.mathml))),
             Ok(Err(error)) => {
                 Err(FormulaError { span: error.0.clone(), message: error.error_message() })
             }
@@ -177,14 +185,20 @@ pub fn as_written(latex: &str) -> String {
 
 /// Returns the part of a formula that shows this text as code.
 pub fn code(text: &str) -> String {
-    let escape = |found: &Captures| match &found[0] {
-        "\\" => "\\textbackslash{}".into(),
-        // math-core takes these two for commands, and has only their likenesses as characters.
-        "^" => "ˆ".into(),
-        "~" => "∼".into(),
-        other => format!("\\{other}"),
+    let kept = |letter: char| match letter.is_ascii() && !letter.is_ascii_alphanumeric() {
+        true => char::from_u32(LITERALS + u32::from(letter)).unwrap_or(letter),
+        false => letter,
     };
-    format!("\\texttt{{{}}}", pattern!(r"[\\^~#$%&_{}]").replace_all(text, escape))
+    format!("\\texttt{{{}}}", text.chars().map(kept).collect::<String>())
+}
+
+/// Gives back the characters that [`code`] has kept from the converter.
+fn with_literals(mathml: &str) -> String {
+    let restore = |found: &Captures| {
+        let letter = found[0].chars().find_map(|it| char::from_u32(u32::from(it) - LITERALS));
+        escaped(&String::from_iter(letter)).replace(' ', "\u{a0}")
+    };
+    pattern!(r"[\x{f0000}-\x{f007f}]").replace_all(mathml, restore).into()
 }
 
 /// Rewrites the everyday LaTeX that math-core lacks.
@@ -230,11 +244,6 @@ fn with_known_commands(mut latex: &str, depth: usize) -> String {
             && let Some((code, rest)) = verbatim(latex)
         {
             known += &self::code(code);
-            latex = rest;
-            continue;
-        }
-        if let Some((quantity, rest)) = units::rewrite(name, latex) {
-            known += &quantity;
             latex = rest;
             continue;
         }

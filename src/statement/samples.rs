@@ -40,16 +40,17 @@ impl<'a> Samples<'a> {
         Self { problem, labels, data, left: (0..shown.len()).collect(), shown }
     }
 
-    /// Returns the position of the sample with that name, such as `sample/1`.
-    pub fn position_of(&self, wanted: &str) -> Option<usize> {
-        self.shown.iter().position(|sample| match sample {
+    /// Places the sample with that name, such as `sample/1`.
+    pub fn named(&mut self, wanted: &str, faults: &mut Faults) -> Option<String> {
+        let position = self.shown.iter().position(|sample| match sample {
             Sample::Test(index) => self.problem.tests[*index].name == wanted,
             Sample::Shown { name, .. } | Sample::Interaction { name, .. } => name == wanted,
-        })
+        });
+        self.take(position?, faults)
     }
 
     /// Returns the HTML of the sample at that position, which then counts as placed.
-    pub fn take(&mut self, position: usize, faults: &mut Faults) -> Option<String> {
+    fn take(&mut self, position: usize, faults: &mut Faults) -> Option<String> {
         self.left.remove(&position);
         let inside = inside(self.problem, self.shown.get(position)?, self.labels, self.data);
         let inside = faults.note(inside).unwrap_or_else(|| gap("[?]"));

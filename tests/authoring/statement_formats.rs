@@ -66,14 +66,20 @@ fn everyday_amsmath_works() {
         r"a \tag{7}",
         r"\DeclareMathOperator{\mex}{mex} \newcommand{\pair}[2]{(#1, #2)} \pair{a}{b}",
         r"\mex S",
-        r"\SI{3}{\cm} \qty[mode=text]{2}{\kilo\metre\per\hour} \si{\percent} \verb|c\d^e~|",
+        r"\SI{3}{\cm} \qty[mode=text]{2}{\kilo\metre\per\hour} \si{\percent} \verb|c\d^e~'<|",
+        r"\SI{1e-9}{\metre\second}",
+        r"\newcommand{\qty}[2]{#2 #1} \qty{8}{9}",
     ];
     let markdown: String = formulas.iter().map(|formula| format!("$${formula}$$\n\n")).collect();
     let page = quiet_body(&render(&with_statement("", markdown)));
     assert_eq!(page.matches("<math").count(), formulas.len());
     assert_in_order(&page, &["<mi>x</mi>", "odd", "a_b", "and&nbsp;so", "(7)", ">mex<"]);
     assert_in_order(&page, &["<mi>a</mi></mtd></mtr><mtr><mtd><mi>b</mi>", "(7)"]);
-    assert_in_order(&page, &["<mn>3</mn>", ">cm<", "<mn>2</mn>", ">km<", "/", "%", "c\\dˆe∼"]);
+    assert_in_order(&page, &["<mn>3</mn>", ">cm<", "<mn>2</mn>", ">km<", "/", "%", "c\\d^e~'&lt;"]);
+    assert_in_order(
+        &page,
+        &["×", "<mn>9</mn></mrow></msup>", ">m<", "<mspace", ">s<", "9</mn><mn>8"],
+    );
 }
 
 #[test]

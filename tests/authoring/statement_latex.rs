@@ -184,7 +184,7 @@ fn a_sample_that_latex_names_is_the_one_shown() {
 #[test]
 #[ignore = "needs pandoc"]
 fn an_editorial_that_cms_hides_stays_hidden() {
-    let latex = "Task.\n\\begin{solution}\n\\input{editorial} SECRET\n\\end{solution}\nEnd.";
+    let latex = "Task.\n\\begin{solution}\n% \\end{solution}\n\\input{editorial} SECRET\n\\end {solution}\nEnd.";
     let bench = Bench::empty();
     bench.write("problem/task.yaml", "name: sum\ntime_limit: 1\nmemory_limit: 64\nn_input: 1");
     bench.write("problem/input/input0.txt", "1");
@@ -196,4 +196,28 @@ fn an_editorial_that_cms_hides_stays_hidden() {
     assert!(!page.contains("SECRET"), "{page}");
     let own = r"\newenvironment{solution}{}{} \begin{solution} A sample's answer \end{solution}";
     assert!(quiet_body(&render(&kattis("statement/problem.en.tex", own))).contains("answer"));
+}
+
+#[test]
+#[ignore = "needs pandoc"]
+fn a_statements_own_definitions_win_and_code_ends_where_it_should() {
+    let latex = r#"\newcommand{\bye}{Goodbye} \def\ding#1{D#1} \newtheorem{solution}{Solution}
+        \newcommand\problemyamlname{Mine} \newcommand{\both}[1]{\includesample{#1}}
+        \problemname{\problemyamlname} \bye{} \ding{51} \begin{solution} kept \end{solution}
+        \textcolor{red}{\texttt{R}} plain {\texttt{a} b} $\verb|"c  d"|$ \both{1} End"#;
+    let page = quiet_body(&render(&kattis("statement/problem.en.tex", latex)));
+    assert_in_order(
+        &page,
+        &["<h1>Mine</h1>", "Goodbye", "D51", "kept", "<code>R</code></span> plain"],
+    );
+    assert_in_order(&page, &["<code>a</code> b</span>", "\"c&nbsp;&nbsp;d\"", "shown", "End"]);
+
+    let latex = r"\begin{tabular}{l} a \\ \noalign{or else} b \end{tabular} \includesample{9}
+        \begin{list}{Step:}{} \item c \end{list} \begin{solution} SECRET";
+    let finished = render(&kattis("statement/problem.en.tex", latex));
+    assert!(body(&finished).contains("or else") && !finished.stdout.contains("SECRET"));
+    finished
+        .prints("no sample `9`")
+        .prints("in place of its label")
+        .prints("where this solution ends");
 }

@@ -85,7 +85,7 @@ fn a_reference_or_a_generator_that_cannot_run_is_told_why() {
         ("gen/generatore.sh", "#!/no/such/shell -e\necho $@"),
         ("sol/soluzione.c", &adder("a + b")),
     ]);
-    refused(&bench).prints("generatore.sh: a `#!` line names `/no/such/shell`");
+    refused(&bench).prints("generatore.sh: its `#!` line names `/no/such/shell`");
     edit(&bench, "gen/generatore.sh", "/no/such/shell", "/bin/sh");
     refused(&bench).prints("does not name input.txt: if it uses the standard streams");
     add(&bench, &[("sol/soluzione.c", &with_files(&adder("*(volatile long *)0")))]);

@@ -85,14 +85,12 @@ fn only_validators_follow_a_link_out_of_the_package() {
 
 #[test]
 fn nothing_is_accepted_on_samples_while_the_secret_tests_are_yet_to_be_generated() {
-    let generators = [
-        ("generators/generators.yaml", "`bt generate`"),
-        ("data/generator.sh", "data/generator.sh"),
-    ];
+    let generators =
+        [("generators/generators.yaml", "`bt generate`"), ("data/gen.sh", "data/gen.sh")];
     for ((generator, remedy), settings) in generators.into_iter().zip(["", "type: scoring"]) {
         let bench = Bench::kattis(LEGACY, settings);
         bench.doubles("sample", &[1]).put("submissions/accepted/a.c", RIGHT);
-        bench.submit(RIGHT).has_verdict("AC").prints("only its samples judge");
+        bench.submit(RIGHT).has_verdict("AC").prints("only the samples judge");
         bench.put(generator, "").put("submissions/wrong_answer/b.c", WRONG_IF_LARGE);
         let finished = bench.submit(WRONG_IF_LARGE);
         finished.has_status(3).has_verdict("JE").prints("passes the samples").prints(remedy);
@@ -100,6 +98,11 @@ fn nothing_is_accepted_on_samples_while_the_secret_tests_are_yet_to_be_generated
         let right = "problem/submissions/accepted/a.c";
         bench.run("run", &["problem", right, "--test", "sample", "--json"]).has_verdict("AC");
         bench.verify().has_status(1).prints("the secret tests have not been generated");
+        bench
+            .run("export", &["--format", "kattis", "problem", "copy"])
+            .has_status(2)
+            .prints(remedy);
+        bench.run("mutate", &["problem"]).has_status(2).prints(remedy);
         bench.doubles("secret", &[100]).submit(RIGHT).has_verdict("AC");
     }
 }
@@ -126,6 +129,7 @@ fn what_a_compiler_left_among_the_submissions_is_none_of_them() {
     }
     let finished = bench.run("verify", &["problem", "--json", "--strict"]);
     assert_eq!(finished.has_status(0).report()["submissions"].as_array().unwrap().len(), 1);
+    bench.verify().prints("accepted/a.out is passed over");
 }
 
 #[test]

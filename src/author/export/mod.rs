@@ -59,6 +59,7 @@ pub fn export(
     format: Format,
     destination: Destination,
 ) -> Result<Exported> {
+    problem.check_has_every_test()?;
     let mut job = ExportJob {
         engine,
         format,

@@ -81,6 +81,8 @@ fn verify_one(
 ) -> Result<()> {
     let (mut problem, is_whole) = (problem?, chosen.is_empty() && options.tests.is_empty());
     *result = Verification::of(&problem);
+    // That is among the package's defects, and its examples are checked on the tests that it has.
+    problem.absent_tests = None;
     let progress = Progress::start("measuring the time limit");
     if is_whole || !judge::recall_time_limit(engine, &mut problem) {
         result.notes.extend(judge::derive_time_limit(engine, &mut problem, Measuring::Anew)?);

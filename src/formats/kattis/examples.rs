@@ -31,7 +31,11 @@ pub fn load(loader: &mut KattisLoader, wanted: Examples) {
     let mut examples = Vec::new();
     for (kind, path) in entries(&folder).into_iter().filter(|(_, path)| path.is_dir()) {
         for (name, path) in entries(&path) {
-            if is_inside(loader, &path, &mut faults) {
+            if is_compiled(&name, &path) {
+                loader.remark(format!(
+                    "{FOLDER}/{kind}/{name} is passed over: it is a compiled file."
+                ));
+            } else if is_inside(loader, &path, &mut faults) {
                 let language = foreign_language(loader, &path);
                 let example =
                     parts::example(format!("{kind}/{name}"), path, Expectation::default());
@@ -94,9 +98,7 @@ fn resolve_constants(loader: &mut KattisLoader) {
 
 fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
     let mut entries = parts::entries(folder);
-    entries.retain(|(name, path)| {
-        !name.starts_with('-') && !is_note(name) && !is_compiled(name, path)
-    });
+    entries.retain(|(name, _)| !name.starts_with('-') && !is_note(name));
     entries.sort();
     entries
 }

@@ -67,7 +67,7 @@ pub fn load(folder: &Path, wanted: Examples, languages: &Languages) -> Result<Pr
     if !loader.problem.tests.is_empty() {
         scoring::arrange(&mut loader, &spec, &data);
         if data.folders().all(|folder| folder.name != "secret") {
-            note_absent_secrets(&mut loader, wanted);
+            note_absent_secrets(&mut loader);
         }
     } else if ![Examples::ReferenceOnly, Examples::StatementOnly].contains(&wanted) {
         let remedy = how_to_generate(&tree);
@@ -80,15 +80,15 @@ pub fn load(folder: &Path, wanted: Examples, languages: &Languages) -> Result<Pr
 }
 
 /// Repositories often keep the samples, and for the secret tests only what generates them.
-fn note_absent_secrets(loader: &mut KattisLoader, wanted: Examples) {
+fn note_absent_secrets(loader: &mut KattisLoader) {
     let Some(remedy) = how_to_generate(loader.tree) else {
-        let note = "the package has no secret tests, so only its samples judge";
+        let note = "data/secret has no tests, so only the samples judge";
+        loader.remark(format!("{note}."));
         return loader.problem.notes.push(note.into());
     };
     let fault = Diagnostic::new("the secret tests have not been generated", remedy);
     let fault = fault.in_file(loader.tree.root.join("data"));
-    // The package's own examples are checked on the tests that it has.
-    loader.problem.absent_tests = (wanted != Examples::Load).then(|| fault.clone());
+    loader.problem.absent_tests = Some(fault.clone());
     loader.problem.defects.push(fault);
 }
 
@@ -97,8 +97,12 @@ fn how_to_generate(tree: &Tree) -> Option<String> {
     if tree.file(GENERATORS).is_some() {
         return Some("make them with `bt generate`: juiz does not run generators.yaml".into());
     }
-    let script = tree.children("data/").into_iter().find(|it| split_extension(it).0 == "generator");
-    script.map(|script| format!("make them with data/{script}, which juiz does not run"))
+    let names = tree.children("data/").into_iter().filter(|name| name.starts_with("gen"));
+    // A shell script is what calls the others.
+    let script = names.min_by_key(|name| !["sh", ""].contains(&&*split_extension(name).1));
+    let folder = tree.root.join("generators").is_dir().then(|| "generators/".into());
+    let maker = script.map(|script| format!("data/{script}")).or(folder)?;
+    Some(format!("make them with {maker}, which juiz does not run"))
 }
 
 /// True if a verdict could depend on the file at this path, though no program asks for it.

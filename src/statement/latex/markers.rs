@@ -6,6 +6,7 @@ use super::preparation::{Prepared, file_named};
 use crate::base::markup::escaped;
 use math_core::MathDisplay;
 use regex::Captures;
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// In the order of choice, for a name with no extension. A PDF comes late since it needs a tool.
@@ -68,13 +69,7 @@ pub fn fill_in(job: &mut Conversion, html: &str, prepared: &Prepared) -> Convert
 /// Gives pandoc's tags the names of ours, and undoes the typography that TeX would not apply.
 fn tidy(html: &str, is_polygon: bool) -> String {
     let html = html.replace("<div class=\"juiz", "<div class=\"");
-    // The braces around a pair of these markers have become a plain span.
-    let code = pattern!(
-        r#"(?x) (?:<span>)? <span\ class="math\ inline">\\\(\\juiz\ *\|code\\\)</span>
-            | (<span\ class="math\ inline">\\\(\\juiz\ *\|code-end\\\)</span>) (?:</span>)?"#
-    );
-    let html =
-        code.replace_all(&html, |found: &Captures| found.get(1).map_or("<code>", |_| "</code>"));
+    let html = with_code_tags(&html);
     // Space between the parts of a figure would put them on separate lines.
     let html = pattern!(r"<p>\s*</p>").replace_all(&html, "");
     // The problem's title is the only heading of the first level.
@@ -95,6 +90,23 @@ fn tidy(html: &str, is_polygon: bool) -> String {
         other => other.into(),
     };
     piece.replace_all(&html, replace).into()
+}
+
+/// Replaces the markers of `\texttt`. Its braces give a plain span, unless a group was there already.
+fn with_code_tags(html: &str) -> Cow<'_, str> {
+    let marker = pattern!(
+        r#"(<span>)?<span class="math inline">\\\(\\juiz *\|code(-end)?\\\)</span>(</span>)?"#
+    );
+    let mut have_spans = Vec::new();
+    marker.replace_all(html, |found: &Captures| {
+        let [before, end, after] =
+            [1, 2, 3].map(|group| found.get(group).map_or("", |it| it.as_str()));
+        if end.is_empty() {
+            have_spans.push(!before.is_empty());
+            return format!("<code>{after}");
+        }
+        format!("{before}</code>{}", if have_spans.pop() == Some(true) { "" } else { after })
+    })
 }
 
 /// Returns a marker's kind and its value, if the formula is one.
@@ -122,10 +134,15 @@ fn marker(job: &mut Conversion, prepared: &Prepared, kind: &str, value: &str) ->
         "unknown" if value == "text" => String::new(),
         "item" => "<span class=\"item-label\"></span>".into(),
         "html" => prepared.fragment(value).into(),
-        "sample" => match value.parse() {
-            Ok(position) => job.samples.take(position, &mut job.faults).unwrap_or_default(),
-            Err(_) => job.place_samples(&format!("{{{{{value}}}}}"), 0),
-        },
+        "sample" => job.place_samples(&format!("{{{{{value}}}}}"), 0),
+        "named-sample" => job
+            .samples
+            .named(&format!("sample/{}", value.trim()), &mut job.faults)
+            .unwrap_or_else(|| {
+                let message = format!("there is no sample `{value}` to show");
+                job.warn("\\includesample", message, "name one of those in data/sample");
+                gap(&format!("[{value}]"))
+            }),
         "image" => {
             let (options, name) = value.split_once('|').unwrap_or_default();
             image(job, prepared, options, name)

@@ -17,6 +17,7 @@ impl Preparation<'_, '_> {
             Some(inside)
         };
         match name {
+            _ if self.own_names.contains(name) => return None,
             "verb" | "lstinline" => {
                 let (code, rest) = verbatim(if name == "verb" { rest } else { option(rest).1 })?;
                 self.push_html(format!("<code>{}</code>", escaped(code)));
@@ -65,8 +66,11 @@ impl Preparation<'_, '_> {
                 self.add(&format!("\\renewcommand{{{command}}}{{\\section*{{{title}}}}}"));
             }
             "newcolumntype" => _ = next().and(next())?,
-            "problemyamlname" if !self.job.source.text.contains("{\\problemyamlname}{") => {
-                self.push_html(escaped(self.job.title));
+            "problemyamlname" => self.push_html(escaped(self.job.title)),
+            "noalign" => {
+                let space =
+                    pattern!(r"^(?:\s|\\[a-z]*skip|\\vspace|\\hrule|[{}]|-?[\d.]+ *[a-z]{2})*$");
+                next().filter(|inside| space.is_match(inside))?;
             }
             "ding" => self.push_html(dingbat(next()?.trim().parse().ok()?)?.into()),
             "makebox" | "framebox" => return Some(option(option(rest).1).1),
@@ -113,7 +117,7 @@ impl Preparation<'_, '_> {
                 let value = self.job.problem.linking.constants.get(next()?)?;
                 self.push(&format!("{{{value}}}"));
             }
-            "timelimit" if !self.job.source.text.contains("{\\timelimit}") => {
+            "timelimit" => {
                 let limit = facts::time_limit(self.job.problem, self.job.options)?;
                 self.push(&format!("{{{}}}", limit.trim_end_matches(" s")));
             }
@@ -143,10 +147,6 @@ impl Preparation<'_, '_> {
                 let output = if name == "sampletable" { next().and(next()) } else { next() }?;
                 let sides = [self.read(input), self.read(output)];
                 self.push_sample(sides, name == "exmpfile");
-            }
-            "includesample" => {
-                let place = self.job.samples.position_of(&format!("sample/{}", next()?.trim()))?;
-                self.push(&format!("\\par\\juizmarker{{sample|{place}}}\\par "));
             }
             "displaysample" => {
                 let stem = next()?.trim();

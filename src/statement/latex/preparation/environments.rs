@@ -16,11 +16,14 @@ impl Preparation<'_, '_> {
         match name {
             "comment" => return Some(split().1),
             // CMS's class keeps the editorial in this, and leaves it out for contestants.
-            "solution" if !self.done.text.contains("environment{solution}") => {
-                return Some(split().1);
-            }
+            "solution" if !self.own_names.contains(name) => return Some(self.skip_solution(rest)),
             "list" => {
-                let (_settings, rest) = argument(argument(rest)?.1)?;
+                let (label, rest) = argument(rest)?;
+                let (_settings, rest) = argument(rest)?;
+                if !pattern!(r"^(?:\W|\\(?:text)?bullet)*$").is_match(label) {
+                    let remedy = "use `enumerate`, or give each item its label in brackets";
+                    self.job.warn(label, "a list has bullets in place of its label".into(), remedy);
+                }
                 self.push("\\begin{itemize}");
                 return Some(rest);
             }
@@ -88,6 +91,19 @@ impl Preparation<'_, '_> {
             }
         }
         Some(rest)
+    }
+
+    /// Returns the text after the end of a `solution` environment.
+    fn skip_solution<'t>(&mut self, text: &'t str) -> &'t str {
+        let mut tokens = pattern!(r"\\end\s*\{solution\}|\\.|%.*").find_iter(text);
+        let end = tokens.find(|token| token.as_str().starts_with("\\end"));
+        // A brace first means that a macro begins the environment, and another ends it.
+        if end.is_none() || text.trim_start().starts_with('}') {
+            let message =
+                "juiz cannot tell where this solution ends, so it may hide too much or too little";
+            self.job.warn("\\begin{solution}", message.into(), "write \\end{solution} after it");
+        }
+        end.map_or("", |end| &text[end.end()..])
     }
 
     /// Returns true if it has rewritten the end of an environment.

@@ -12,6 +12,7 @@ use crate::base::markup::escaped;
 use crate::statement::conversion::Conversion;
 use crate::statement::tex::balanced;
 use crate::statement::{pattern, samples};
+use std::collections::BTreeSet;
 
 /// How deeply files, and the commands that are rewritten, may nest.
 const MAX_DEPTH: usize = 16;
@@ -40,6 +41,8 @@ struct Preparation<'a, 'b> {
     done: Prepared,
     depth: usize,
     files: usize,
+    /// The commands and environments that the statement has defined so far.
+    own_names: BTreeSet<String>,
     is_in_table: bool,
     has_backgrounds: bool,
     bytes: u64,
@@ -52,6 +55,7 @@ pub fn prepare(job: &mut Conversion) -> Prepared {
         done: Prepared::default(),
         depth: 0,
         files: 0,
+        own_names: BTreeSet::new(),
         is_in_table: false,
         has_backgrounds: false,
         bytes: 0,
@@ -78,7 +82,10 @@ impl Preparation<'_, '_> {
                     Some("")
                 }
                 (Some(name), _) => self.end(name.as_str()).then_some(rest),
-                (_, Some(name)) => self.command(name.as_str(), rest),
+                (_, Some(name)) => {
+                    self.own_names.extend(defined_name(name.as_str(), rest).map(Into::into));
+                    self.command(name.as_str(), rest)
+                }
                 _ => None,
             };
             if rewritten.is_none() {
@@ -123,4 +130,12 @@ impl Preparation<'_, '_> {
         let section = samples::section(labels, Some(self.done.samples), &panes);
         self.push_html(if is_numbered { section } else { panes });
     }
+}
+
+/// Returns the name that a command defines, if it is one that does.
+fn defined_name<'t>(command: &str, rest: &'t str) -> Option<&'t str> {
+    let defines = pattern!("^(?:(?:re)?new(?:command|environment|theorem)|g?def|let)$");
+    let name =
+        defines.is_match(command).then(|| pattern!(r"^\s*\{?\s*\\?([a-zA-Z]+)").captures(rest));
+    Some(name??.get(1)?.as_str())
 }
