@@ -104,7 +104,7 @@ pub enum Examples {
     Skip,
     /// Only the reference is wanted, so the package may have no tests yet.
     ReferenceOnly,
-    /// Only the statement is wanted, so a Kattis package's tests may be yet to be generated.
+    /// Only the statement is wanted, so a Kattis or Polygon package may lack its tests.
     StatementOnly,
     /// The reference is about to make the answers that are missing, so those are no fault.
     ToGenerate,

@@ -196,6 +196,19 @@ fn a_kattis_statement_has_its_languages_title_and_needs_no_tests() {
 }
 
 #[test]
+fn a_polygon_statement_needs_no_secret_tests_and_names_a_sample_that_it_lacks() {
+    let bench = polygon("problem.html", "text/html", "<p>Add.</p>");
+    let xml = fs::read_to_string(bench.path("problem/problem.xml")).unwrap();
+    bench.write(
+        "problem/problem.xml",
+        xml.replace("</tests>", "<test/><test cmd='gone 1'/></tests>"),
+    );
+    assert_in_order(&quiet_body(&render(&bench)), &["Add.", "TEST"]);
+    fs::remove_file(bench.path("problem/tests/1.a")).unwrap();
+    assert!(body(render(&bench).prints("no reference solution")).contains("Add."));
+}
+
+#[test]
 fn a_missing_tool_is_named_with_its_remedy() {
     let bench = kattis("problem_statement/problem.tex", "Text");
     let without_tools = |verb: &str, args: &[&str]| {

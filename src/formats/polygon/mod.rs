@@ -29,6 +29,8 @@ struct PolygonSpec<'a> {
     root: &'a Element,
     /// True once an answer that nothing can make has been reported.
     lacks_answers: bool,
+    /// True if only the statement is wanted, and so only the samples.
+    is_for_statement: bool,
 }
 
 pub fn load(folder: &Path, examples: Examples, languages: &Languages) -> Result<Problem> {
@@ -37,7 +39,8 @@ pub fn load(folder: &Path, examples: Examples, languages: &Languages) -> Result<
     let (path, text) = parts::settings(tree, SPEC)?;
     let document = &XmlFile::new(path, &text);
     let root = &document.parse()?;
-    let spec = PolygonSpec { document, root, lacks_answers: false };
+    let is_for_statement = examples == Examples::StatementOnly;
+    let spec = PolygonSpec { document, root, lacks_answers: false, is_for_statement };
     let mut loader = Loader::new(tree, languages, faults, spec);
     loader.problem.linking.judge_macro = Some(crate::model::ONLINE_JUDGE);
     loader.problem.linking.may_have_runner = true;

@@ -60,7 +60,10 @@ pub fn load<'a>(loader: &mut PolygonLoader, testset: &'a Element) -> Vec<TestWor
         let (number, element) = (index + 1, listed.get(index).copied().unwrap_or(testset));
         let (input_path, answer_path) = (inputs.path(number), answers.path(number));
         let given = loader.test_file(&input_path).map(Input::Given);
-        let input = given.or_else(|| generated(loader, element, &input_path, &mut generators));
+        let is_needed = !loader.spec.is_for_statement || element.is("sample");
+        let make =
+            || is_needed.then(|| generated(loader, element, &input_path, &mut generators))?;
+        let input = given.or_else(make);
         let answer = loader.test_file(&answer_path).map(Answer::Given);
         let answer = answer.unwrap_or_else(|| absent_answer(loader, element, &answer_path));
         let input = input.unwrap_or(Input::Given(Content::empty()));
@@ -151,7 +154,8 @@ fn absent_answer(loader: &mut PolygonLoader, test: &Element, path: &str) -> Answ
     if loader.problem.interactor.is_some() && (loader.problem.checker.is_none() || !has_reference) {
         return Answer::Given(Content::empty());
     }
-    if !has_reference {
+    // Most statements have their samples in them. The others report an answer that they lack.
+    if !has_reference && !loader.spec.is_for_statement {
         solutions::explain_no_reference(loader, test, path);
     }
     Answer::FromReference
