@@ -212,6 +212,10 @@ fn a_statements_own_definitions_win_and_code_ends_where_it_should() {
     );
     assert_in_order(&page, &["<code>a</code> b</span>", "\"c&nbsp;&nbsp;d\"", "shown", "End"]);
 
+    let latex = r"\providecommand{\timelimit}{seven} Within \timelimit{} seconds";
+    let page = quiet_body(&render(&kattis("statement/problem.en.tex", latex)));
+    assert!(page.contains("Within seven seconds"), "{page}");
+
     let latex = r"\begin{tabular}{l} a \\ \noalign{or else} b \end{tabular} \includesample{9}
         \begin{list}{Step:}{} \item c \end{list} \begin{solution} SECRET";
     let finished = render(&kattis("statement/problem.en.tex", latex));

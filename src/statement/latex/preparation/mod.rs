@@ -134,8 +134,14 @@ impl Preparation<'_, '_> {
 
 /// Returns the name that a command defines, if it is one that does.
 fn defined_name<'t>(command: &str, rest: &'t str) -> Option<&'t str> {
-    let defines = pattern!("^(?:(?:re)?new(?:command|environment|theorem)|g?def|let)$");
-    let name =
-        defines.is_match(command).then(|| pattern!(r"^\s*\{?\s*\\?([a-zA-Z]+)").captures(rest));
-    Some(name??.get(1)?.as_str())
+    if !pattern!("^(?:(?:re)?new(?:command|environment|theorem)|providecommand|g?def|let)$")
+        .is_match(command)
+    {
+        return None;
+    }
+    let name = pattern!(r"^\s*\{?\s*\\?([a-zA-Z]+)").captures(rest)?.get(1)?.as_str();
+    // A class's command wins over `\providecommand`. But these take no argument, so rewriting them
+    // would replace the name in the definition too.
+    (command != "providecommand" || ["bye", "problemyamlname", "timelimit"].contains(&name))
+        .then_some(name)
 }
