@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::{Program, build_layout};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
-use crate::base::files::{SourceFile, Sources};
+use crate::base::files::{SourceFile, Sources, shebang};
 use crate::engine::Engine;
 use crate::language::{Language, Toolchain};
 use std::collections::BTreeMap;
@@ -98,7 +98,7 @@ pub fn build(engine: &Engine, sources: &Sources) -> Result<Arc<Program>> {
 
 /// Without this, the system would say that the script itself is not found.
 fn missing_interpreter(script: &SourceFile) -> Option<String> {
-    let line = script.contents.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
+    let line = shebang(&script.contents)?;
     let path = String::from_utf8_lossy(line).split_whitespace().next()?.to_owned();
     (path.starts_with('/') && !Path::new(&path).is_file()).then_some(path)
 }

@@ -96,6 +96,10 @@ pub fn first_bytes(path: &Path, count: u64) -> Vec<u8> {
     start
 }
 
+pub fn is_elf(path: &Path) -> bool {
+    first_bytes(path, 4) == b"\x7fELF"
+}
+
 pub fn not_a_plain_file(tree: &Tree, name: &str) -> Diagnostic {
     if let Some(link) = tree.link(name) {
         return link.fault.clone();

@@ -154,7 +154,7 @@ pub fn read(tree: &Tree, languages: &Languages, folder: &str, name: &str) -> Res
         return Ok(sources);
     };
     // A generator that links to `/bin/echo` has a script's name, and is a binary.
-    let is_echo = || name.ends_with(".sh") && parts::first_bytes(file, 4) == b"\x7fELF";
+    let is_echo = || name.ends_with(".sh") && parts::is_elf(file);
     if is_script(languages, file) || is_echo() {
         return Ok(Sources { origin, files: vec![SourceFile::read(RUN_SCRIPT, file)?] });
     }

@@ -1,7 +1,7 @@
 //! What `languages.toml` says about one language.
 
 use super::{Languages, Lexicon};
-use crate::base::files::split_extension;
+use crate::base::files::{shebang, split_extension};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -179,7 +179,7 @@ impl Language {
 
     /// True if the source's first line is a `#!` that names one of this language's interpreters.
     pub fn is_asked_for_by(&self, source: &[u8]) -> bool {
-        let line = source.strip_prefix(b"#!").and_then(|rest| rest.split(|it| *it == b'\n').next());
+        let line = shebang(source);
         let names = |name: &String| memchr::memmem::find(line?, name.as_bytes());
         self.shebang.iter().find_map(names).is_some()
     }

@@ -88,6 +88,11 @@ pub fn is_product(name: &str) -> bool {
     ["target", "node_modules", "venv", "CMakeFiles"].contains(&name)
 }
 
+/// Returns what follows `#!` on a script's first line.
+pub fn shebang(contents: &[u8]) -> Option<&[u8]> {
+    contents.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()
+}
+
 /// True if this is the name of a file that a compiler made.
 pub fn has_compiled_name(name: &str) -> bool {
     ["class", "o", "pyc", "gch", "exe"].contains(&&*split_extension(name).1)

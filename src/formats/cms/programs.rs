@@ -185,7 +185,7 @@ fn as_runnable(file: SourceFile) -> Option<SourceFile> {
     if file.contents.starts_with(b"\x7fELF") {
         return (file.contents.get(18..20) == Some(&machine.to_le_bytes()[..])).then_some(file);
     }
-    let line = file.contents.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?.trim_ascii();
+    let line = files::shebang(&file.contents)?.trim_ascii();
     let is_python = line.ends_with(b"python") || line.ends_with(b"python3");
     Some(if is_python { SourceFile { name: "main.py".into(), ..file } } else { file })
 }

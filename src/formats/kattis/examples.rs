@@ -105,7 +105,7 @@ fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
 
 /// True for a program that an author's compiler left beside its source.
 fn is_compiled(name: &str, path: &Path) -> bool {
-    path.is_file() && (has_compiled_name(name) || parts::first_bytes(path, 4) == b"\x7fELF")
+    path.is_file() && (has_compiled_name(name) || parts::is_elf(path))
 }
 
 fn is_inside(loader: &KattisLoader, path: &Path, faults: &mut Faults) -> bool {

@@ -82,9 +82,7 @@ pub fn load(folder: &Path, wanted: Examples, languages: &Languages) -> Result<Pr
 /// Repositories often keep the samples, and for the secret tests only what generates them.
 fn note_absent_secrets(loader: &mut KattisLoader) {
     let Some(remedy) = how_to_generate(loader.tree) else {
-        let note = "data/secret has no tests, so only the samples judge";
-        loader.remark(format!("{note}."));
-        return loader.problem.notes.push(note.into());
+        return loader.note("data/secret has no tests, so only the samples judge".into());
     };
     let fault = Diagnostic::new("the secret tests have not been generated", remedy);
     let fault = fault.in_file(loader.tree.root.join("data"));
@@ -143,6 +141,12 @@ impl KattisLoader<'_> {
         if self.problem.remarks.len() < MAX_SHOWN && !self.problem.remarks.contains(&sentence) {
             self.problem.remarks.push(sentence);
         }
+    }
+
+    /// Makes a remark that those who judge a submission hear too.
+    fn note(&mut self, note: String) {
+        self.remark(format!("{note}."));
+        self.problem.notes.push(note);
     }
 
     /// Returns the path relative to the package.

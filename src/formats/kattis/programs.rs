@@ -101,10 +101,9 @@ fn output_validator(loader: &mut KattisLoader) {
         }
         None => return,
         Some(folder) if loader.spec.version == Version::Legacy && !is_needed => {
-            let sentence =
-                format!("{folder} is passed over: problem.yaml does not say `validation: custom`");
-            loader.remark(format!("{sentence}."));
-            return loader.problem.notes.push(sentence);
+            return loader.note(format!(
+                "{folder} is passed over: problem.yaml does not say `validation: custom`"
+            ));
         }
         Some(folder) if folder == many => only_program(loader, many, "output validator"),
         // The folder itself is the program, unless it holds just one complete program.

@@ -5,7 +5,7 @@ use super::pairs::{self, Candidates};
 use crate::base::files::{self, caps, split_extension};
 use crate::base::text;
 use crate::formats::loader::Loader;
-use crate::formats::parts::{first_bytes, split_path};
+use crate::formats::parts::{is_elf, split_path};
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
@@ -70,7 +70,7 @@ fn by_any_name<'t>(paths: &[&'t str]) -> Pairs<'t> {
 /// What the program wrote when it last ran is no answer, and neither is the program itself.
 fn choose_answer<S>(loader: &mut Loader<S>, pair: &mut Candidates, code: &str) {
     let tree = loader.tree;
-    pair.answers.retain(|path| tree.file(path).is_some_and(|it| first_bytes(it, 4) != b"\x7fELF"));
+    pair.answers.retain(|path| tree.file(path).is_some_and(|it| !is_elf(it)));
     let quotes = |text: &str, name: &str| {
         ["\"", "'"].iter().any(|it| text.contains(&format!("{it}{name}{it}")))
     };
